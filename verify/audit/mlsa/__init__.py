@@ -1,0 +1,1 @@
+"""Cases, answers and known faults for Median of Level-Set Aggregation."""

@@ -1,0 +1,1 @@
+"""Running other people's code, and reading what it says."""

@@ -1,0 +1,128 @@
+"""Property-based search: Hypothesis draws cases, the climber moves toward tight ones, and failures shrink."""
+
+import pickle
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hypothesis import reject, target
+from hypothesis import strategies as st
+
+from ..claims.model import Body, Trial
+from ..claims.results import Evidence, Outcome, Verdict
+from . import confirm
+from .climber import BACKEND, climbing
+from .driver import Failing, Stop, drive
+from .measure import Reading
+from .tally import BodyFailed, Inputs, Tally, is_clear, read
+
+Given = Mapping[str, st.SearchStrategy[Any]] | st.SearchStrategy[Inputs]
+
+FLOOR = 20
+"""The fewest distinct informative cases that a claim must meet to survive."""
+_SHRINK_STEPS = 400
+_TRIES_PER_CASE = 10
+
+
+@dataclass(frozen=True)
+class Search:
+    given: Given
+    effort: float = 1
+    success: Verdict = "survived"
+
+    def attack(self, trial: Trial) -> Outcome:
+        given = trial.given(self.given)
+        strategy = st.fixed_dictionaries(dict(given)) if isinstance(given, Mapping) else given
+        cases = max(2 * FLOOR, round(self.effort * trial.settings.cases))
+        hunt = _Hunt(trial)
+        with climbing(trial.seed, cases) as climb:
+            hunt.run(strategy, cases, climb.score, BACKEND)
+        # Hypothesis's own generator adds the awkward values, and notices a domain that is used up.
+        exhausted = hunt.tally.violation is None and hunt.run(strategy, cases // 5, target, "hypothesis")
+        hunt.finish()
+        evidence: Evidence = "float" if hunt.tally.rounded else "exact"
+        floor = 1 if exhausted else FLOOR
+        return hunt.tally.outcome("survived", evidence, floor)
+
+    def replay(self, body: Body, inputs: Inputs) -> Outcome:
+        return confirm.replay(body, inputs)
+
+
+class _Hunt:
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+        self.tally = Tally(trial.body)
+        self._readings: dict[int, Reading | None] = {}
+        self._failing: dict[int, bool] = {}
+        self._smallest: Inputs | None = None
+
+    def run(
+        self, strategy: st.SearchStrategy[Inputs], cases: int, score: Callable[[float], Any], backend: str
+    ) -> bool:
+        """Returns whether Hypothesis ran out of cases to draw."""
+        attempts = accepted = 0
+
+        @st.composite
+        def counted(draw: st.DrawFn) -> Inputs:
+            nonlocal attempts
+            attempts += 1
+            return draw(strategy)
+
+        def probe(inputs: Inputs) -> None:
+            nonlocal accepted
+            if attempts > _TRIES_PER_CASE * cases and self.tally.violation is None:
+                raise Stop
+            self._probe(inputs, score)
+            accepted += 1
+
+        drive(counted(), probe, cases=cases, seed=self.trial.seed, backend=backend)
+        # Hypothesis also gives up on a domain that is mostly rejected, but later than this.
+        return accepted < cases and attempts < min(5 * cases, 400)
+
+    def _probe(self, inputs: Inputs, score: Callable[[float], Any]) -> None:
+        key = _fingerprint(inputs)
+        if self.tally.violation is None:
+            if key not in self._readings:
+                self._readings[key] = self.tally.observe(inputs)
+            reading = self._readings[key]
+            if reading is None:
+                reject()
+            if self.tally.violation is None:
+                # An equality that holds has no slope to follow, only rounding noise.
+                if reading.kind != "=":
+                    score(reading.gap if reading.informative else reading.gap - 2)
+                return
+            self._failing[key] = True
+        if self.trial.control or len(self._failing) > _SHRINK_STEPS:
+            raise Stop
+        if key not in self._failing:
+            self._failing[key] = self._still_fails(inputs)
+        if self._failing[key]:
+            self._smallest = inputs
+            raise Failing
+
+    def _still_fails(self, inputs: Inputs) -> bool:
+        """Floats steer the shrinking. They keep it off the boundary, where a violation is hard to read."""
+        assert self.tally.violation is not None
+        first = self.tally.violation[1].reading
+        try:
+            reading = read(self.trial.body, inputs)
+        except BodyFailed:
+            return False
+        return bool(first and reading and is_clear(reading) and reading.gap >= min(first.gap / 2, 1e-3))
+
+    def finish(self) -> None:
+        if self.tally.violation is None:
+            confirm.inside_hypothesis(self.tally.settle_near_ties)
+        elif (smallest := self._smallest) is not None:
+            decision = confirm.inside_hypothesis(lambda: confirm.decide(self.trial.body, smallest))
+            as_good = decision.evidence in ("exact", self.tally.violation[1].evidence)
+            if decision.state == "violated" and as_good:
+                self.tally.violation = smallest, decision
+
+
+def _fingerprint(inputs: Inputs) -> int:
+    try:
+        return hash(pickle.dumps(inputs))
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return hash(repr(inputs))

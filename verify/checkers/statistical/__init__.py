@@ -1,0 +1,1 @@
+"""Claims about random quantities, attacked by simulation within a false-alarm budget."""

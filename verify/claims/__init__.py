@@ -1,0 +1,1 @@
+"""What a claim, a relation, a result and a certificate are."""

@@ -1,0 +1,58 @@
+"""A counterexample as a file of plain data. It names a claim by id, and never code."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..reference.errors import InputError
+from .model import Claim
+from .results import Result
+
+FORMAT = 1
+MAX_BYTES = 16 * 2**20
+
+
+class Certificate(NamedTuple):
+    id: str
+    inputs: dict[str, Any]
+    sides: str
+    """As recorded, for people to read. No verdict believes them."""
+
+
+def certificate_name(id: str) -> str:
+    # An id cannot hold "~", so two ids never share a file.
+    return f"certificates/{id.replace('/', '~')}.json"
+
+
+def stored_path(claim: Claim) -> Path:
+    return claim.source.parent / certificate_name(claim.id)
+
+
+def write_certificate(result: Result, path: Path) -> None:
+    assert result.counterexample is not None
+    record = {"format": FORMAT, "id": result.id, "evidence": result.evidence, **asdict(result.counterexample)}
+    lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in record.items())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def read_certificate(path: Path) -> Certificate:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the certificate {path}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path} is larger than the {MAX_BYTES >> 20} MiB that a certificate may take")
+    try:
+        record = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not a certificate: it is not valid JSON ({error})") from None
+    match record:
+        case {"format": version} if version != FORMAT:
+            raise InputError(f"{path} has format {version!r}; this version of loo-verify reads {FORMAT}")
+        case {"format": _, "id": str(id), "inputs": dict(inputs)}:
+            sides = " ".join(str(record.get(key, "?")) for key in ("lhs", "relation", "rhs"))
+            return Certificate(id, inputs, sides)
+    raise InputError(f'{path} is not a certificate: it needs "format", "id" and "inputs"')

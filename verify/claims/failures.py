@@ -1,0 +1,19 @@
+"""An exception as one line that names its cause and its place."""
+
+import sysconfig
+import traceback
+from pathlib import Path
+
+_LIBRARIES = (
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    str(Path(__file__).resolve().parents[1]),
+    "<",
+)
+
+
+def explain(error: BaseException) -> str:
+    """The place named is the innermost one in the user's own code."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]
+    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:500]}{place}"

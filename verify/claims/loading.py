@@ -1,0 +1,132 @@
+"""Finding claims: the bundled ones, or those in a user's file or folder."""
+
+import difflib
+import hashlib
+import importlib
+import importlib.util
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from types import ModuleType
+
+from ..reference.errors import InputError
+from .failures import explain
+from .model import DECLARED, Claim
+
+BUNDLED = "verify.properties"
+_USER_PACKAGE = "_claims_"
+
+
+def load_claims(path: Path | None = None) -> list[Claim]:
+    """Every claim under `path`, or every bundled one, in the order of their ids."""
+    bundled = _bundled_folder()
+    path = bundled if path is None else path.resolve()
+    if not path.exists():
+        raise InputError(f"no such file or folder: {path}")
+    if path.is_file() and path.suffix != ".py":
+        raise InputError(f"{path} is not a Python file")
+    root = bundled if path.is_relative_to(bundled) else _import_root(path)
+    package = BUNDLED if root == bundled else _package_for(root)
+    claims: dict[str, Claim] = {}
+    for file in [path] if path.is_file() else _claim_files(path):
+        for claim in _claims_in(_import(package, root, file)):
+            first = claims.setdefault(claim.id, claim)
+            if first is not claim and not _imported_twice(first, claim):
+                raise InputError(f"two claims have the id {claim.id!r}: in {first.source} and {claim.source}")
+    if not claims:
+        raise InputError(f"no claims in {path}: declare one with @claim(...)")
+    return sorted(claims.values(), key=lambda claim: _natural(claim.id))
+
+
+def select(claims: Sequence[Claim], prefixes: Sequence[str]) -> list[Claim]:
+    for prefix in prefixes:
+        if not any(claim.id.startswith(prefix) for claim in claims):
+            raise _unknown(prefix, claims)
+    return [claim for claim in claims if not prefixes or claim.id.startswith(tuple(prefixes))]
+
+
+def find(claims: Sequence[Claim], id: str) -> Claim:
+    for claim in claims:
+        if claim.id == id:
+            return claim
+    raise _unknown(id, claims)
+
+
+def is_being_loaded(module: str) -> bool:
+    """Whether `load_claims` imported this module. A test file in a claims folder must not load it again."""
+    return module.startswith((f"{BUNDLED}.", _USER_PACKAGE))
+
+
+def _unknown(id: str, claims: Sequence[Claim]) -> InputError:
+    close = difflib.get_close_matches(id.lower()[:200], [claim.id for claim in claims], n=1)
+    hint = f"Did you mean {close[0]}? " if close else ""
+    return InputError(
+        f"no claim matches {id!r}. {hint}`loo-verify list` shows the ids; your own need --claims"
+    )
+
+
+def _natural(id: str) -> list[list[str]]:
+    return [[run.zfill(9) if run.isdigit() else run for run in re.split(r"(\d+)", p)] for p in id.split("/")]
+
+
+def _bundled_folder() -> Path:
+    spec = importlib.util.find_spec(BUNDLED)
+    assert spec is not None and spec.origin is not None  # noqa: PT018
+    return Path(spec.origin).resolve().parent
+
+
+def _import_root(path: Path) -> Path:
+    root = path if path.is_dir() else path.parent
+    while (root / "__init__.py").exists() and (root.parent / "__init__.py").exists():
+        root = root.parent
+    return root
+
+
+def _package_for(root: Path) -> str:
+    """A package of our own making, so that a user's `properties` or `random.py` clashes with nothing."""
+    name = _USER_PACKAGE + hashlib.sha256(bytes(root)).hexdigest()[:12]
+    if name not in sys.modules:
+        sys.modules[name] = package = ModuleType(name)
+        package.__path__ = [str(root)]
+        # Absolute imports of a neighbour, and of the user's own project, work as they do for a script.
+        beside = [root, root.parent] if (root / "__init__.py").exists() else [root]
+        sys.path.extend(str(folder) for folder in [*beside, Path.cwd()] if str(folder) not in sys.path)
+    importlib.invalidate_caches()
+    return name
+
+
+def _claim_files(folder: Path) -> Iterable[Path]:
+    for entry in sorted(folder.iterdir()):
+        if entry.name.startswith((".", "__pycache__")) or (entry / "pyvenv.cfg").exists():
+            continue
+        if entry.is_dir():
+            yield from _claim_files(entry)
+        elif entry.suffix == ".py" and entry.stem not in ("conftest", "setup", "__main__"):
+            yield entry
+
+
+def _import(package: str, root: Path, file: Path) -> ModuleType:
+    parts = file.relative_to(root).with_suffix("").parts
+    try:
+        if package == BUNDLED or not any("." in part for part in parts):
+            return importlib.import_module(".".join([package, *parts]))
+        # `lemma_4.1.py` is a natural name, but no import statement can spell it.
+        name = f"{package}.{'_'.join(parts).replace('.', '_')}"
+        spec = importlib.util.spec_from_file_location(name, file)
+        assert spec is not None and spec.loader is not None  # noqa: PT018
+        sys.modules[name] = module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+    except (Exception, SystemExit) as error:
+        raise InputError(f"cannot import {file}: {explain(error)}") from error
+
+
+def _claims_in(module: ModuleType) -> list[Claim]:
+    named = [value for value in vars(module).values() if type(value) is Claim]
+    return [*vars(module).get(DECLARED, []), *named]
+
+
+def _imported_twice(first: Claim, second: Claim) -> bool:
+    """One file that is loaded here and also imported by its neighbour declares each claim twice."""
+    return first.source == second.source and first.body.__module__ != second.body.__module__

@@ -1,0 +1,129 @@
+"""A case as plain data: to JSON and back, and with its numbers replaced."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from types import SimpleNamespace
+from typing import Any, get_type_hints
+
+import numpy as np
+
+_COLLECTIONS: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozenset}
+
+
+def _fields(value: Any) -> dict[str, Any] | None:
+    if isinstance(value, SimpleNamespace):
+        return vars(value)
+    if dataclasses.is_dataclass(value):
+        return {f.name: getattr(value, f.name) for f in dataclasses.fields(value) if f.init}
+    return value._asdict() if hasattr(value, "_asdict") else None
+
+
+def map_numbers(value: Any, change: Callable[[Any], Any], dtype: type | None = object) -> Any:
+    """A copy of `value` with `change` applied to every number in it. Arrays get `dtype`."""
+    if isinstance(value, np.ndarray) and value.dtype.kind in "iufO":
+        entries = [map_numbers(entry, change, dtype) for entry in value.ravel().tolist()]
+        return np.array(entries, dtype=dtype or value.dtype).reshape(value.shape)
+    if isinstance(value, int | float | Fraction | np.integer | np.floating) and not isinstance(value, bool):
+        return change(value)
+    if (fields := _fields(value)) is not None:
+        return type(value)(**map_numbers(fields, change, dtype))
+    if isinstance(value, dict):
+        return {key: map_numbers(entry, change, dtype) for key, entry in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return type(value)(map_numbers(entry, change, dtype) for entry in value)
+    return value
+
+
+def encode(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"float": str(value)}
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if isinstance(value, Fraction):
+        return {"fraction": f"{value.numerator}/{value.denominator}"}
+    if isinstance(value, np.ndarray):
+        entries = (value.astype(int) if value.dtype == bool else value).tolist()
+        return {"array": encode(entries), "dtype": value.dtype.name, "shape": list(value.shape)}
+    if (fields := _fields(value)) is not None:
+        return {"record": {name: encode(entry) for name, entry in fields.items()}}
+    if isinstance(value, dict):
+        return {"dict": [[encode(key), encode(entry)] for key, entry in value.items()]}
+    if isinstance(value, list):
+        return [encode(entry) for entry in value]
+    if type(value) in _COLLECTIONS.values():
+        return {type(value).__name__: [encode(entry) for entry in value]}
+    raise TypeError(
+        f"a case must be plain data (numbers, text, lists, arrays, records) but holds {value!r}; "
+        "draw a name and look the object up in the body"
+    )
+
+
+def decode(data: Any, hint: Any = None) -> Any:
+    """The inverse of `encode`. A record takes the type `hint`, which comes from the claim's own code."""
+    match data:
+        case list():
+            return [decode(entry) for entry in data]
+        case {"float": "inf" | "-inf" | "nan" as text}:
+            return float(text)
+        case {"fraction": str(text)}:
+            numerator, denominator = text.split("/")
+            return Fraction(int(numerator), int(denominator))
+        case {"array": entries, "dtype": str(dtype), "shape": list(shape)}:
+            return _array(decode(entries), dtype, shape)
+        case {"record": dict(fields)}:
+            is_record = dataclasses.is_dataclass(hint) or hasattr(hint, "_asdict")
+            return hint(**decode_all(fields, hint)) if is_record else SimpleNamespace(**decode_all(fields))
+        case {"dict": list(pairs)}:
+            return {decode(key): decode(entry) for key, entry in pairs}
+        case dict() if len(data) == 1 and (name := next(iter(data))) in _COLLECTIONS:
+            return _COLLECTIONS[name](decode(entry) for entry in data[name])
+        case dict():
+            raise ValueError(f"unknown kind of value with keys {sorted(data)}")
+    return data
+
+
+def decode_all(fields: dict[str, Any], owner: Any = None) -> dict[str, Any]:
+    """The arguments of the function or record type `owner`."""
+    hints = get_type_hints(owner) if owner else {}
+    return {name: decode(entry, hints.get(name)) for name, entry in fields.items()}
+
+
+def _array(entries: Any, dtype: str, shape: list[int]) -> np.ndarray:
+    if dtype.startswith("str"):
+        return np.array(entries).reshape(shape)
+    if dtype not in np.sctypeDict or np.dtype(dtype).kind not in "biufO":
+        raise ValueError(f"unknown array type {dtype!r}")
+    return np.array(entries, dtype=dtype).reshape(shape)
+
+
+def describe(data: Any) -> str:
+    """Encoded data in plain numbers, for people."""
+    match data:
+        case {"array": list(rows), "shape": [_, _]}:
+            return "[" + ",\n ".join(map(describe, rows)) + "]"
+        case list():
+            return f"[{', '.join(map(describe, data))}]"
+        case {"fraction": text}:
+            return text.removesuffix("/1")
+        case {"float": text}:
+            return text
+        case {"record": fields}:
+            return f"({', '.join(f'{name}={describe(entry)}' for name, entry in fields.items())})"
+        case dict():
+            return describe(next(iter(data.values())))
+    return repr(data)
+
+
+def describe_all(inputs: dict[str, Any]) -> list[str]:
+    """`name = value` for each input; a record is spread into its fields."""
+    lines = []
+    for name, data in inputs.items():
+        if isinstance(data, dict) and "record" in data:
+            lines += describe_all(data["record"])
+        else:
+            lines.append(f"{name} = {describe(data)}".replace("\n", "\n" + " " * (len(name) + 3)))
+    return lines

@@ -1,0 +1,1 @@
+"""The `loo-verify` command: one file per subcommand."""

@@ -1,0 +1,1 @@
+"""Can ALO be trusted on this table?"""

@@ -1,0 +1,1 @@
+"""Does the MLSA bound say anything on this table?"""

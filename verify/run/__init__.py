@@ -1,0 +1,1 @@
+"""Running many claims: worker processes, time limits and the order of work."""
