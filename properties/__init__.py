@@ -1,0 +1,1 @@
+"""The two papers as executable claims: one file per numbered statement."""

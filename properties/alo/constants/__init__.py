@@ -1,0 +1,1 @@
+"""The scalar steps, constants and small matrix identities of the ALO paper, decided symbolically."""

@@ -1,0 +1,58 @@
+"""The remark after Assumption 3.3, that a long enough grid is mostly good."""
+
+from typing import Any
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from verify import Relation, claim, shrunk
+
+from .bounds import finite_levels
+from .cases import bounded
+from .growth import few_bad_levels
+from .patterns import ladders
+from .sample import Sample
+
+GRIDS = {
+    "sample": bounded(st.sampled_from(["zero_one", "absolute"]), ladders(), count_bits=1),
+    "start": st.integers(1, 3),
+    "extra": st.integers(0, 20),
+}
+
+
+@claim(
+    "mlsa/assumption-3.3/any-grid",
+    given={**GRIDS, "spacing": st.integers(0, 10).map(lambda power: 2.0**-power)},
+    role="reading",
+    expect="refuted",
+    conditions=['Reading: "C sufficiently large" and "a small fraction" are the 12 and 1/4 of Lemma 5.1.'],
+    latex=r"|\{t\in\mathcal T:\mu(\mathcal H_{t+\Delta})>2\mu(\mathcal H_{t-\Delta})\}|\le|\mathcal T|/4",
+)
+def any_grid(sample: Sample, start: Any, spacing: Any, extra: int) -> Relation:
+    """On any grid of C log|H| levels, with C large enough, Assumption 3.2 fails at only a small fraction of
+    them.
+
+    This is the informal remark that follows Assumption 3.3 in Section 3.2, read as allowing levels less than
+    Δ apart. One jump in the size of the level sets spoils every tolerance within Δ of it, and a fine grid can
+    put all its levels there, however large C is. For example, with Δ = 1 and three hypotheses of risks 0, 1
+    and 1, the ratio is 3 at every t in [1, 2). The grids that the paper goes on to use have spacing Δ, so no
+    numbered result is affected.
+    """
+    sample.assume_bounded()
+    assume(sample.size >= 2 and start >= 1 and spacing > 0 and extra >= 0 and extra % 1 == 0)
+    length = int(finite_levels(sample.size)) + extra
+    return few_bad_levels(sample, [start + k * spacing for k in range(length)])
+
+
+@claim(
+    "mlsa/assumption-3.3/any-grid/repaired",
+    given={**GRIDS, "spacing": st.sampled_from([1, 1, 1.25, 2])},
+    repairs="mlsa/assumption-3.3/any-grid",
+    controls=[shrunk(0.6)],
+)
+def spaced_grid(sample: Sample, start: Any, spacing: Any, extra: int) -> Relation:
+    """For a loss in [0, Δ], on a grid of 12 log|H| or more levels that starts at Δ or later and has spacing
+    at least Δ, at most a quarter of the levels have μ(H_{t+Δ}) > 2 μ(H_{t-Δ}).
+    """
+    assume(spacing >= 1)
+    return any_grid(sample, start, spacing, extra)

@@ -1,0 +1,84 @@
+"""Lemma D.1: a bounded loss sandwiches each leave-one-out level set between two full-sample ones."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from verify import Conclusion, at_most, claim, control, enumerated, shrunk, subset
+from verify.reference import mlsa
+
+from .cases import small
+from .growth import neighbours, sandwich
+from .patterns import every_class
+from .sample import Sample
+
+samples = small(st.sampled_from(["zero_one", "absolute", "square"]))
+
+
+@claim(
+    "mlsa/lemma-d.1",
+    given={"sample": samples, "t": st.integers(0, 8) | st.integers(0, 512).map(lambda k: k / 64)},
+    controls=[control("a gap of 3/4 of the bound on the loss", gap=0.75)],
+    conditions=["Reading: H_t is empty for t < 0."],
+    uses=["mlsa/lemma-d.1/eq-7"],
+    latex=r"\mathcal H_{t-\Delta}\subseteq\mathcal H_{t,i}\subseteq\mathcal H_{t+\Delta}",
+)
+def lemma(sample: Sample, t: Any, *, gap: Any = 1) -> Conclusion:
+    """If 0 <= loss <= Δ, then H_{t-Δ} ⊆ H_{t,i} ⊆ H_{t+Δ} for every i and every t >= 0."""
+    assume(sample.loss != "log" and t >= 0)
+    sample.assume_bounded()
+    return sandwich(sample, t, gap)
+
+
+@claim(
+    "mlsa/lemma-d.1/eq-7",
+    given={"sample": samples},
+    role="step",
+    controls=[shrunk(0.99), control("a gap of 3/4 of the bound on the loss", gap=0.75)],
+    latex=r"L_S(h^\star)-\Delta\le L_{S_{-i}}(h^\star_{-i})\le L_S(h^\star)",
+)
+def least_risks(sample: Sample, *, gap: Any = 1) -> Conclusion:
+    """Leaving one point out lowers the least risk by between 0 and Δ."""
+    assume(sample.loss != "log")
+    sample.assume_bounded()
+    left_out = (sample.risks[:, None] - sample.loss_table).min(axis=0)
+    return {
+        "lower": at_most(sample.best, left_out + gap * sample.M, informative=sample.best > 0),
+        "upper": at_most(left_out, sample.best, informative=sample.best > 0),
+    }
+
+
+def classes_on_four_points() -> Iterator[dict[str, Any]]:
+    """Under the 0-1 loss a label only renames the patterns, so the labels can all be 0."""
+    return ({"wrong": wrong} for points in range(1, 5) for wrong in every_class(points))
+
+
+def unlabelled(wrong: np.ndarray) -> Sample:
+    """One of the classes on at most 4 points, as a sample."""
+    rows, points = wrong.shape
+    assume(points <= 4 and len(mlsa.distinct(wrong)) == rows)
+    return Sample("zero_one", wrong, np.zeros(points, bool), np.ones(points, int), np.ones(rows, int))
+
+
+@enumerated(
+    "mlsa/lemma-d.1/four-points",
+    cases=classes_on_four_points,
+    complete=True,
+    controls=[control("a gap of 63/64", gap=63 / 64)],
+)
+def four_points(wrong: np.ndarray, *, gap: Any = 1) -> Conclusion:
+    """Lemma D.1 holds for the 0-1 loss and every class on at most 4 points.
+
+    Risks are whole numbers up to 4, so the tolerances 0 to 5 stand for all others.
+    """
+    sample, grid = unlabelled(wrong), range(6)
+    inner, outer = neighbours(sample, grid, gap)
+    left_out = sample.leave_one_out_level_sets(grid)
+    moved = not left_out.all()
+    return [
+        subset(inner[:, None], left_out, informative=moved),
+        subset(left_out, outer[:, None], informative=moved),
+    ]

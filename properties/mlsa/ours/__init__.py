@@ -1,0 +1,1 @@
+"""Results of this project. They are not in the paper."""

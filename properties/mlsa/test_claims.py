@@ -1,0 +1,3 @@
+from verify import claim_tests
+
+test_claim = claim_tests(".")
