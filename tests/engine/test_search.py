@@ -1,0 +1,150 @@
+"""The search's budget, its account of the cases, and its shrinking."""
+
+import math
+import subprocess
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from engine.listed import judged
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from verify import at_most, claim, control, less_than
+from verify.checkers.driver import drive
+from verify.checkers.judge import judge
+from verify.checkers.search import FLOOR
+from verify.checkers.tally import Tally, in_words
+from verify.claims.settings import Settings
+
+WHOLE = {"x": st.integers(0, 10**12)}
+
+
+def run(body, given=WHOLE, effort=0.01, **about):
+    return judge(claim("test/claim", given=given, effort=effort, **about)(body), Settings())
+
+
+@pytest.mark.parametrize(("effort", "budget"), [(0.01, 2 * FLOOR), (0.5, 100)])
+def test_the_effort_sets_the_cases_and_a_fifth_more_are_hypothesiss_own(effort, budget):
+    drawn = []
+    given = {"x": st.integers(0, 10**12).map(lambda x: drawn.append(x) or x)}
+    result = run(lambda x: at_most(0, 1), given, effort)
+    assert budget * 1.2 <= len(drawn) <= budget * 1.2 + 2
+    assert result.cases == len(set(drawn))
+
+
+def test_a_case_is_tried_once():
+    seen = []
+    run(lambda x: seen.append(x) or at_most(x, 100), {"x": st.integers(0, 30)})
+    assert len(seen) == len(set(seen)) > 10
+
+
+def test_a_domain_that_is_nearly_all_rejected_is_given_up():
+    seen = []
+    result = run(lambda x: seen.append(x) or assume(False))
+    assert (
+        result.reason
+        == f"vacuous: 0 distinct cases met the hypotheses and 0 were informative, but {FLOOR} are needed"
+    )
+    assert 2 * FLOOR < len(seen) <= 10 * 2 * FLOOR * 1.2
+
+
+@pytest.mark.parametrize(("bound", "evidence"), [(10**13, "exact"), (1e13, "float")])
+def test_the_evidence_of_a_survivor_is_float_if_floats_were_compared(bound, evidence):
+    assert run(lambda x: at_most(x, bound)).evidence == evidence
+
+
+def test_a_claim_is_shrunk_and_a_control_is_not():
+    result = run(lambda x, *, cap=10**13: at_most(x, cap), controls=[control("low", cap=1000)])
+    assert result.controls[0].counterexample.inputs["x"] > 1010
+    shrunk = run(lambda x: at_most(x, 1000))
+    assert 1000 < shrunk.counterexample.inputs["x"] <= 1010
+    assert shrunk.tightness == pytest.approx(shrunk.tightest.inputs["x"] / 1000)
+
+
+def test_shrinking_stays_clear_of_the_boundary():
+    assert run(lambda x: at_most(x, 10**9)).counterexample.inputs["x"] > 1.001e9
+
+
+@pytest.mark.parametrize("failure", [lambda: assume(False), lambda: 1 / 0])
+def test_shrinking_passes_over_cases_that_cannot_be_read(failure):
+    violated = []
+
+    def body(x):
+        if violated and x < 5000:
+            failure()
+        violated.extend([x] * int(x >= 5000))
+        return at_most(x if x >= 5000 else 0, 10)
+
+    assert run(body).counterexample.inputs == {"x": 5000}
+
+
+def test_shrinking_does_not_trade_exact_evidence_for_floats():
+    result = run(lambda x: at_most(x, 10**6 if x > 10**7 else math.pi * 10**6), {"x": st.integers(0, 10**18)})
+    assert result.evidence == "exact"
+
+
+def test_inputs_that_cannot_be_stored_still_give_a_verdict():
+    result = run(lambda f: at_most(f(), 10**13), {"f": WHOLE["x"].map(lambda x: lambda: x)})
+    assert (result.verdict, result.tightest) == ("survived", None)
+
+
+def test_an_error_of_the_probe_escapes_unshrunk():
+    seen = []
+    with pytest.raises(ZeroDivisionError):
+        drive(st.integers(), lambda x: seen.append(x) or 1 / 0, cases=50, seed=0)
+    assert len(seen) == 1
+
+
+def test_hypothesis_keeps_its_files_out_of_the_working_folder(tmp_path):
+    code = """
+from hypothesis import strategies as st
+from verify.checkers.driver import drive
+drive(st.text(), len, cases=5, seed=0)
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_inputs_in_words():
+    assert in_words({"a": 1, "b": Fraction(1, 2)}) == "a = 1, b = 1/2"
+    assert "<function" in in_words({"f": lambda: 0})
+    long = in_words({"text": "word\n" * 500})
+    assert (len(long), long[-3:], "\n" in long) == (403, "...", False)
+
+
+def test_the_nearest_ties_are_the_ones_decided_exactly():
+    def body(x):
+        return at_most(1 + x + Fraction(1, 10**30), 1.0)
+
+    result = judged(body, -1e-13, -2e-13, 0.0, -3e-13, -4e-13)
+    assert (result.verdict, result.counterexample.inputs) == ("refuted", {"x": 0.0})
+
+
+def test_a_strict_inequality_that_only_rounding_ties_survives_at_tightness_one():
+    result = judged(lambda x: less_than(1.0, 1 + x), 1e-30)
+    assert (result.verdict, result.tightness, result.margin) == ("survived", 1.0, None)
+
+
+def test_a_case_with_a_ratio_is_tighter_than_one_without():
+    result = judged(lambda x: at_most(*x), (-1, -1), (1, 4), (-2, -2))
+    assert (result.tightness, result.margin) == (0.25, None)
+
+
+def test_a_case_that_floats_put_outside_the_hypotheses_is_settled_exactly():
+    def body(x):
+        assume(x + 1 > 1)
+        return at_most(x, 0)
+
+    verdicts = [judged(body, 1e-30, complete=complete).verdict for complete in (False, True)]
+    assert verdicts == ["inconclusive", "refuted"]
+
+
+def test_an_unclear_case_is_named_and_not_counted():
+    tally = Tally(lambda x: at_most(1, (math.exp(x) - 1) / x))
+    assert tally.observe({"x": 1e-17}) is None
+    tally.observe({"x": np.float64(1)})
+    outcome = tally.outcome("survived", "float", floor=1)
+    assert (outcome.verdict, outcome.cases) == ("inconclusive", 1)
+    assert outcome.reason.startswith("the case x = 1e-17 may be a violation, but the body cannot take")
