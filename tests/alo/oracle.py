@@ -80,12 +80,10 @@ def assert_right(X, y, options, rows, tolerance=1e-7):
     """ALO on every row and the refits of these rows, relative to the prediction or a typical response."""
     fitted, oracle, rows = fit(X, y, **options), Oracle(X, y, **options), list(rows)
     typical = 1 if options["loss"] == "logistic" else np.median(np.abs(y))
-    # ALO adds a correction to the fitted value, and can be no more precise than that.
-    rounding = 1e-14 * np.abs(fitted.linear_predictor).max()
     with precise():
         alo, refits = oracle.alo(fitted), [oracle.loo(fitted, row) for row in rows]
     for predictions in fitted.alo_predictions, alo_predict(X, y, **options):
-        assert_allclose(predictions, alo, tolerance, tolerance * typical + rounding)
+        assert_allclose(predictions, alo, tolerance, tolerance * typical)
     assert_allclose(fitted.loo_predictions[rows], refits, tolerance, tolerance * typical)
     assert max(fitted.kkt_residual, *fitted.loo_kkt_residuals) <= 1e-10
     return fitted

@@ -33,6 +33,34 @@ def test_awkward_data(kind, loss, penalty):
     assert_right(X, y, options, rows=[2])
 
 
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("fill", [1e10, -1e20, 1e37])
+def test_a_fill_value_does_not_blur_its_own_prediction(fill, intercept, penalty):
+    X, y, options = problem(1, 14, 5, "square", penalty, intercept=intercept, weighted=True)
+    y[2] = fill
+    assert_right(X, y, options, rows=[2])
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+@pytest.mark.parametrize("fill", [1e10, -1e20, 1e37])
+def test_a_fill_value_in_wide_ridge(fill, intercept):
+    X, y, options = problem(1, 8, 14, "square", "ridge", intercept=intercept)
+    y[2] = fill
+    assert_right(X, y, options, rows=[2])
+
+
+def test_a_far_response_that_a_huber_fit_follows():
+    X, y, options = problem(541078, 9, 13, "huber", "ridge", intercept=False)
+    assert_right(*AWKWARD["far response"](*AWKWARD["lonely column"](X, y, options)), rows=[2])
+
+
+@pytest.mark.filterwarnings("error")
+def test_saturated_rows_beside_a_high_leverage_raise_no_warning():
+    X, y, options = problem(643204, 24, 4, "logistic", "lasso", weighted=True)
+    assert_right(X * 1e8, y, options, rows=[2])
+
+
 @pytest.mark.parametrize("intercept", [False, True])
 @pytest.mark.parametrize("l2", [1e-7, 1e-14, 1e-30])
 def test_leverages_near_one(l2, intercept):

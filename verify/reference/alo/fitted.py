@@ -12,7 +12,7 @@ from ..errors import ConvergenceError, InputError, UndefinedError
 from .arrays import Floats, Indices
 from .curvature import Curvature
 from .inputs import read_array, read_rows
-from .one_step import fragile_rows, newton_correction
+from .one_step import far_prediction, far_row, fragile_rows, newton_prediction
 from .problem import KKT_TOLERANCE, Point, Problem
 from .refits import refit
 from .solver import solve
@@ -73,11 +73,13 @@ class Fit:
     @cached_property
     def alo_predictions(self) -> Floats:
         """x_i'b̂ + L'_i W_i, the first argument of g in (1.7)."""
-        corrections = self.alo_weights * self._score
-        slack = self._curvature.for_leverages.leverages.slack
-        for row in fragile_rows(self._point, slack, self._score).tolist():
-            corrections[row] = newton_correction(self._point, row)
-        return _frozen(self.linear_predictor + corrections)
+        point, slack = self._point, self._curvature.for_leverages.leverages.slack
+        predictions = point.eta + self.alo_weights * self._score
+        for row in fragile_rows(point, slack, self._score).tolist():
+            predictions[row] = newton_prediction(point, row)
+        if (far := far_row(point.problem)) is not None:
+            predictions[far] = far_prediction(point, far)
+        return _frozen(predictions + point.problem.y_offset)
 
     def mean_field_weight(self, Sigma: ArrayLike | None = None) -> float:
         """tr[ΣÂ]. Σ is the identity by default."""

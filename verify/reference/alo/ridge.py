@@ -5,6 +5,7 @@ import numpy as np
 from .arrays import Floats, linalg
 from .factors import CholeskyFactor
 from .losses import Square
+from .one_step import far_row
 from .problem import Problem
 from .subspaces import cholesky
 
@@ -15,7 +16,7 @@ KKT_TOLERANCE = 1e-13
 
 def ridge_alo(problem: Problem) -> Floats | None:
     """The predictions, or None if the problem needs the general solver."""
-    if not (isinstance(problem.loss, Square) and problem.penalty.is_ridge):
+    if not (isinstance(problem.loss, Square) and problem.penalty.is_ridge) or far_row(problem) is not None:
         return None
     n, p = problem.X.shape
     predictions = _dual(problem) if p >= n else _primal(problem)
