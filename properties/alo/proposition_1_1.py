@@ -13,7 +13,7 @@ from .model_cases import LIPSCHITZ_LOSSES, models
 from .near_misses import Shrink, all_of, each_shrunk
 from .penalty import PENALTIES
 from .scoring import CONDITION, FAMILY, Scoring, scored
-from .setting import LARGEST_MU, ROOT, SMALL, WHITE, covariance, row
+from .setting import LARGEST_MU, ROOT, SMALL, covariance, row
 
 CONDITIONS = [LOSSES, PENALTIES, SMALL]
 GENERAL = [*CONDITIONS, LARGEST_MU, ROOT]
@@ -98,7 +98,7 @@ def derivative_norms(model: Model) -> Relation:
     return at_most(squared_norm(fit.slopes("X")), 2 * (first + second), informative=first > 0)
 
 
-def _both_fits(model: Model, i: Any) -> tuple[Fit, Fit, int]:
+def both_fits(model: Model, i: Any) -> tuple[Fit, Fit, int]:
     """b̂ and b^i. A row of zeros is left out of the search: the two are then the same."""
     i = row(i, model.X)
     assume(model.X[i].any())
@@ -120,7 +120,7 @@ def eq_1_14(model: Model, root: Any, i: Any, *, shrink: Shrink = None) -> Conclu
     b^i)‖² by -(b̂ - b^i)'x_i L'_i minus a sum over the other rows, none of whose terms is negative.
     """
     covariance(root, model.X.shape[1])
-    fit, left_out, i = _both_fits(model, i)
+    fit, left_out, i = both_fits(model, i)
     n_mu, change, x = model.penalty.n_mu(root), fit.b - left_out.b, model.X[i]
     terms = (left_out.X @ change) * (fit.score - left_out.score)
     distance, own = norm(root @ change), -(change @ x) * fit.score[i]
@@ -210,31 +210,6 @@ def eq_1_16(model: Model, root: Any, i: Any) -> Relation:
 
 
 @claim(
-    "alo/proposition-1.1/remainder",
-    given=models("i", "w"),
-    effort=0.2,
-    role="step",
-    controls=[control("a plus sign on the last term", sign=1)],
-    conditions=["w is scaled to length 1, unless it is 0.", WHITE, REGULAR, *CONDITIONS],
-    uses=["alo/proposition-1.1/derivative"],
-    latex=r"C_i-B_i=U_iw^T(\hat b-b^i)+\operatorname{tr}[ww^T\hat A]L_i'-\hat b^TP\hat Ax_iL_i''",
-)
-def remainder(model: Model, i: Any, w: Any, *, sign: int = -1) -> Relation:
-    """Let P = I - ww', C_i = x_i'(b̂ - b^i) + tr[Â] L'_i and B_i = x_i'P(b̂ - b^i) - Σ_j e_j'P ∂b̂/∂x_ij.
-    Then C_i - B_i = x_i'ww'(b̂ - b^i) + tr[ww'Â] L'_i - b̂'PÂx_i L''_i.
-    """
-    assume(w.shape == model.X.shape[1:])
-    fit, left_out, i = _both_fits(model, i)
-    x, change, A, ww = model.X[i], fit.b - left_out.b, fit.A, linalg.projection(w[:, None])
-    P = linalg.identity(len(w)) - ww
-    C = x @ change + np.trace(A) * fit.score[i]
-    terms = [x @ ww @ change, np.trace(ww @ A) * fit.score[i], sign * (fit.b @ P @ A @ x) * fit.D[i]]
-    B = x @ P @ change - np.trace(P @ fit.slopes("X")[:, i])
-    # C_i can vanish, so one of its two terms is added to both sides.
-    return equal(C + x @ change, B + sum(terms) + x @ change, informative=A.any())
-
-
-@claim(
     "alo/proposition-1.1/test-function",
     given=scored(models("root", "i", losses=LIPSCHITZ_LOSSES), regular=False),
     role="reading",
@@ -252,7 +227,7 @@ def increment(model: Model, root: Any, i: Any, g: Scoring) -> Relation:
     """
     assume(model.loss in LIPSCHITZ_LOSSES)
     Sigma = covariance(root, model.X.shape[1])
-    fit, left_out, i = _both_fits(model, i)
+    fit, left_out, i = both_fits(model, i)
     corrected = fit.predictions + fit.score * np.trace(Sigma @ fit.A)
     return g.increments(corrected[[i]], (model.X @ left_out.b)[[i]], model.y[[i]])
 
