@@ -25,7 +25,7 @@ INVENTORY = {
         "proposition-1.1/eq-1.15",
         "proposition-1.1/eq-1.16",
     ],
-    "C_i - B_i": ["proposition-1.1/remainder"],
+    "C_i - B_i": ["proposition-1.1/remainder", "proposition-1.1/triangle"],
     "the condition on g": [
         "proposition-1.1/test-function",
         "corollary-4.1/test-function",

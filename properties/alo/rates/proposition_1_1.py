@@ -13,7 +13,7 @@ from .readings import TEST_FUNCTION
 
 ANY_TEST_FUNCTION = "alo/proposition-1.1/eq-1.13/any-test-function"
 _STEPS = [
-    *("second-order-stein", "derivative-norms", "remainder", "eq-1.11", "eq-1.14", "eq-1.15"),
+    *("second-order-stein", "derivative-norms", "triangle", "eq-1.11", "eq-1.14", "eq-1.15"),
     *("operator-norm-moment", "index-moment"),
 ]
 
@@ -47,7 +47,7 @@ for part, model in {"": ROBUST, "/logistic": LOGISTIC}.items():
         replicates=56,
         controls=[control("no correction", share=0)],
         conditions=[TEST_FUNCTION],
-        uses=["alo/proposition-1.1/eq-1.12", "alo/proposition-1.1/eq-1.16"],
+        uses=[f"alo/proposition-1.1/{step}" for step in ("eq-1.12", "eq-1.16", "test-function/repaired")],
         latex=r"\mathbb E\Bigl|\operatorname{LOO}-\frac1n\sum_{i=1}^n g\bigl(x_i^T\hat b+\operatorname{tr}"
         r"[\Sigma\hat A]L'_{y_i}(x_i^T\hat b),y_i\bigr)\Bigr|\le\frac{C(\mu,\delta)}{\sqrt n}",
     )
