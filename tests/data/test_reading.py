@@ -93,6 +93,10 @@ REFUSED = [
     ("a;y\n1,234;0\n2,500;1\n", "'1,234' in row 2, column 'a' is ambiguous"),
     (labelled("no", "yes") + "1,2,maybe\n", "row 7, column 'y': 'maybe'"),
     (labelled("no", "yes") + "1,2,NA\n", "row 7, column 'y': the label is missing"),
+    (labelled("9 kg", "10 kg"), "row 2, column 'y': '9 kg' is a number with a unit"),
+    (labelled("500g", "1.5kg"), "'500g' is a number with a unit"),
+    (labelled("5%", "10%"), "'5%' is a number with a unit"),
+    (indexed("fee,", ["$9", "$10", "$9", "$9", "$10"]), "column 'fee': '$9' is a number with a unit"),
     (indexed("day,", [f"2024-01-0{k}" for k in range(1, 6)]), "column 'day'"),
     (indexed("price,", [f"${k}" for k in range(5)]), "column 'price'"),
     (indexed(",", [0, 1, 2, 3, "Total"]), "row 6 is labelled 'Total'"),
@@ -119,6 +123,11 @@ def test_a_refusal_names_its_cause(read, content, message):
     with pytest.raises(InputError) as refusal:
         read(content)
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize("classes", [("<=50K", ">50K"), ("1st", "2nd"), ("1a", "1b"), ("5 mg", "placebo")])
+def test_a_class_may_hold_digits(read, classes):
+    assert read(labelled(*classes)).classes == classes
 
 
 def test_rows_keep_their_line_numbers(read):

@@ -1,6 +1,5 @@
 """From a file to a Dataset."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,8 +14,9 @@ from .tables.delimited import read_delimited
 from .tables.labels import code_features, code_target
 from .tables.layout import SEPARATORS
 from .tables.numbers import MARKS
+from .tables.suspicions import suspicions
 from .tables.text import LEGACY_NOTE
-from .wording import listed, names, quoted
+from .wording import listed, quoted
 
 # The references take nothing larger, and no column below its inverse.
 _LARGEST = 1e60
@@ -50,7 +50,7 @@ def read_dataset(
         else:
             table = read_delimited(content, target, drop, separator, decimal, notes)
         classes = code_target(table, binary, positive, notes)
-        table = code_features(table, classes, notes)
+        table, labelled = code_features(table, classes, notes)
         _check(table)
     except InputError as error:
         raise InputError(f"{path}: {error}" + f". {LEGACY_NOTE}" * (LEGACY_NOTE in notes)) from None
@@ -59,9 +59,10 @@ def read_dataset(
         y=table.values[:, table.target].copy(),
         columns=tuple(name for j, name in enumerate(table.names) if j != table.target),
         target=table.names[table.target],
-        notes=(*notes, *_suspicions(table)),
+        notes=(*notes, *suspicions(table)),
         rows=table.rows,
         classes=classes,
+        labelled=labelled,
     )
 
 
@@ -93,23 +94,3 @@ def _check(table: Columns) -> None:
             f"row {table.rows[i]}, column {quoted(table.names[j])}: {values[i, j]:g} is too large; "
             f"the limit is {_LARGEST:g}"
         )
-
-
-def _suspicions(table: Columns) -> list[str]:
-    """What is used as it stands, though it may not be meant as data."""
-    values, notes = table.values, []
-    if repeated := [name for name, count in Counter(table.names).items() if count > 1]:
-        notes.append(f"Several columns are named {names(repeated)}; all are used.")
-    if len(values) < 5:
-        return notes
-    for j in np.flatnonzero((np.diff(values[:5], axis=0) == 1).all(axis=0))[:3].tolist():
-        if j != table.target and (np.diff(values[:, j]) == 1).all():
-            notes.append(
-                f"Column {quoted(table.names[j])} counts the rows and is used; --drop leaves it out."
-            )
-    totals = np.isclose(values[:-1].sum(axis=0), values[-1], rtol=1e-4, atol=0)
-    if totals.mean() > 0.5 and (np.count_nonzero(values[:-1], axis=0) > 1)[totals].any():
-        notes.append(
-            f"Row {table.rows[-1]} is the sum of the rows above and is used; delete it if it is a total."
-        )
-    return notes

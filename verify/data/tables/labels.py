@@ -9,7 +9,7 @@ import numpy as np
 from ...reference.errors import InputError
 from ..wording import counted, names, quoted
 from .columns import REMEDY, Columns, folded
-from .numbers import is_missing, is_number
+from .numbers import is_missing, is_number, without_unit
 
 Classes = tuple[str, str]
 
@@ -32,9 +32,14 @@ def code_target(table: Columns, binary: bool, positive: str | None, notes: list[
     return _code(table, table.target, labels, list(map(number_label, np.unique(y).tolist())), positive, notes)
 
 
-def code_features(table: Columns, classes: Classes | None, notes: list[str]) -> Columns:
-    """The table with its other columns of words coded, less those that only annotate the rows."""
-    skipped = []
+def code_features(
+    table: Columns, classes: Classes | None, notes: list[str]
+) -> tuple[Columns, frozenset[str]]:
+    """The table with its other columns of words coded, less those that only annotate the rows.
+
+    Also the names of the columns that are written in the target's `classes`.
+    """
+    skipped, labelled = [], set()
     for j, texts in table.texts.items():
         if j == table.target:
             continue
@@ -42,17 +47,20 @@ def code_features(table: Columns, classes: Classes | None, notes: list[str]) -> 
             skipped.append(j)
         else:
             _require_words(table, j)
-            _code(table, j, texts, classes, None, notes)
+            pair = _code(table, j, texts, classes, None, notes)
+            if list(map(folded, pair)) == list(map(folded, classes or ())):
+                labelled.add(table.names[j])
     if not skipped:
-        return table
+        return table, frozenset(labelled)
     notes.append(
         f"Skipped {names([table.names[j] for j in skipped], 20)}: text that is the same in every row, or "
         "different in every row, predicts nothing."
     )
     kept = np.delete(np.arange(len(table.names)), skipped).tolist()
-    return Columns(
+    table = Columns(
         [table.names[j] for j in kept], kept.index(table.target), table.values[:, kept], {}, table.rows
     )
+    return table, frozenset(labelled)
 
 
 def number_label(value: float) -> str:
@@ -106,6 +114,13 @@ def _require_words(table: Columns, j: int) -> None:
                 f"{_where(table, 0, j)}: {quoted(texts[0])} is not a number, unlike {quoted(text)} in row "
                 f"{table.rows[texts.index(text)]}; {REMEDY}"
             )
+    # '1a' and '1b', or '5 mg' and 'placebo', are names of classes.
+    amounts = set(map(without_unit, set(texts)))
+    if None not in amounts and len(amounts) > 1:
+        raise InputError(
+            f"{_where(table, 0, j)}: {quoted(texts[0])} is a number with a unit; write the column as plain "
+            "numbers, or as words if it holds two classes"
+        )
 
 
 def _require_two(table: Columns, j: int, labels: list[str]) -> None:

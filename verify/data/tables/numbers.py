@@ -7,6 +7,10 @@ MARKS = {"point": ".", "comma": ","}
 MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "missing", "?", ".", "-"])
 
 _TYPOGRAPHY = str.maketrans("−–－．\u00a0\u202f\u2009’", "---.   '")
+_AMOUNT = re.compile(
+    r"[+-]?(?:[$€£¥₹]|USD|EUR|GBP|CHF|JPY)\s*(.+)"
+    r"|([+\-−.,\d][\d.,'\s]*+)(?!(?:st|nd|rd|th)\b|[dD][+-]\d)(?:[^\W\d_]|[%‰°$€£¥₹]).*"
+)
 
 
 def _pattern(mark: str, other: str) -> re.Pattern[str]:
@@ -33,6 +37,12 @@ def marks_that_fit(cell: str) -> list[str]:
 
 def is_number(cell: str) -> bool:
     return bool(parse(cell, "point") or parse(cell, "comma"))
+
+
+def without_unit(cell: str) -> str | None:
+    """The number in '9 kg', '5%' or '$10'. None for other text, such as '1st' or '1.5D-03'."""
+    match = _AMOUNT.fullmatch(cell.strip())
+    return number.strip() if match and is_number(number := match[1] or match[2]) else None
 
 
 def is_missing(cell: str) -> bool:
