@@ -103,3 +103,67 @@ def test_no_answer_comes_with_its_cause(data, X, options, message):
     run = data("mlsa", np.array(X), [0, 1], options)
     assert run.status == 2
     assert message in run.err
+
+
+def classifiers(n=600):
+    """Three models' probabilities of class 1, and the labels."""
+    rng = np.random.default_rng(0)
+    y = (rng.random(n) < 0.4) * 1.0
+    return np.clip(0.2 + 0.6 * y[:, None] + rng.standard_normal((n, 3)) * [0.15, 0.3, 0.5], 0.05, 0.95), y
+
+
+@pytest.mark.parametrize("stray", [np.arange(600) + 1000, np.arange(600) % 3, np.linspace(0, 70, 600)])
+@pytest.mark.parametrize("written", [np.round, lambda p: 2 * p.round() - 1, lambda p: p])
+def test_a_column_that_is_no_prediction_does_not_choose_the_loss(data, stray, written):
+    X, y = map(written, classifiers())
+    X = np.column_stack([X, stray])
+    run = data("mlsa", X, y)
+    assert run.status == 2
+    assert all(part in run.err for part in ("column 'x3'", "--drop", "--loss"))
+    assert data("mlsa", X, y, "--drop x3").status == data("mlsa", X, y, "--loss square").status == 0
+
+
+@pytest.mark.parametrize("stretch", [1, 1.5])
+def test_probabilities_and_scores_may_stand_beside_classes(data, stretch):
+    X, y = classifiers()
+    X = np.column_stack([X.round(), 0.5 + stretch * (X[:, 0] - 0.5)])
+    assert data("mlsa", X, y).report["loss"] == "square"
+
+
+@pytest.mark.parametrize("loss", ["square", "absolute"])
+def test_a_wild_model_does_not_make_the_bound_informative(data, loss):
+    X, y = classifiers()
+    run = data("mlsa", np.column_stack([X, np.arange(600) + 1000]), y, f"--loss {loss} --strict")
+    assert 1 < run.report["estimates"]["bound"] < run.report["estimates"]["trivial"]
+    assert (run.status, run.report["informative"]) == (1, False)
+    assert "within the target's range" in run.report["warnings"][0]
+
+
+def write_words(path, X, y, zero, one):
+    rows = [",".join([*map(str, row), one if label else zero]) for row, label in zip(X, y, strict=True)]
+    path.write_text("\n".join(["a,b,c,y", *rows]))
+    return path
+
+
+@pytest.mark.parametrize("loss", ["log", "square", "absolute", "zero_one", None])
+def test_labels_that_the_models_read_the_other_way_need_positive(data, tmp_path, capsys, loss):
+    X, y = classifiers()
+    X, options = X.round() if loss in ("zero_one", None) else X, f"--loss {loss}" if loss else ""
+    expected = data("mlsa", X, y, options).report["estimates"]
+    path = write_words(tmp_path / "words.csv", X, y, "paid", "default")
+    run = run_data(capsys, "mlsa", path, options)
+    assert run.status == 2
+    assert "--positive 'default'" in run.err
+    assert run_data(capsys, "mlsa", path, f"{options} --positive default").report["estimates"] == expected
+    assert run_data(capsys, "mlsa", path, f"{options} --positive paid").status == 0
+    assert run_data(capsys, "mlsa", path, "--stumps").status == 0
+    path = write_words(path, X, y, "no", "yes")
+    assert run_data(capsys, "mlsa", path, options).report["estimates"] == expected
+
+
+def test_models_in_the_target_s_words_say_nothing_of_its_coding(tmp_path, capsys):
+    X, y = classifiers()
+    right, wrong = (np.where(hit, "default", "paid") for hit in (X > 0.5, X < 0.5))
+    for table, status in ((wrong, 0), (np.column_stack([right[:, :2], X[:, 2]]), 2)):
+        path = write_words(tmp_path / "words.csv", table, y, "paid", "default")
+        assert run_data(capsys, "mlsa", path).status == status

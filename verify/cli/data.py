@@ -11,6 +11,7 @@ from ..data.alo.answer import alo_report
 from ..data.alo.model import Model, standardized
 from ..data.alo.path import follow
 from ..data.alo.sampling import FEWEST_REFITS
+from ..data.mlsa.ambiguity import refuse_reversed_classes, refuse_stray_columns
 from ..data.mlsa.answer import MEASURES, mlsa_report, predictions_csv
 from ..data.mlsa.averages import average_of_columns
 from ..data.mlsa.votes import in_two_classes, predicts_classes, vote_of_columns, vote_of_stumps
@@ -114,6 +115,10 @@ def _mlsa(options: argparse.Namespace) -> Report:
     data = dataset_from(options.file, options, binary=options.stumps or loss == "log")
     if loss is None and options.loss_bound in (None, 1) and predicts_classes(data):
         loss = "zero_one"
+    if loss is None:
+        refuse_stray_columns(data)
+    if options.positive is None and not options.stumps:
+        refuse_reversed_classes(data)
     prepare(options.out)
     if options.stumps:
         aggregation = vote_of_stumps(data)

@@ -29,6 +29,8 @@ class Aggregation:
     bound: float
     trivial: float
     """The error of following the worst model on every row, which no vote or average can exceed."""
+    ceiling: float = np.inf
+    """The error of the worst predictions within the target's range. No wild model raises it."""
     gap: float
     class_size: int
     level_sizes: Indices
@@ -52,7 +54,7 @@ class Aggregation:
 
     @property
     def informative(self) -> bool:
-        return not self.breach and not self.ignores_labels and self.bound < self.trivial
+        return not self.breach and not self.ignores_labels and self.bound < min(self.trivial, self.ceiling)
 
     @property
     def ignores_labels(self) -> bool:

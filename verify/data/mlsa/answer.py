@@ -80,6 +80,11 @@ def _bound(run: Aggregation, n: int) -> Result:
         )
     elif run.informative:
         reason = f"{holds} and is informative: {worst}."
+    elif run.bound < run.trivial:
+        reason = (
+            f"{holds} but is not informative: even the worst predictions within the target's range give "
+            f"{figure(run.ceiling)}."
+        )
     else:
         reason = f"{holds} but is not informative: even {worst}."
     return Result(

@@ -39,12 +39,17 @@ def average_of_columns(data: Dataset, loss: str, loss_bound: float | None) -> Ag
         best_name=quoted(data.columns[risks.argmin()]),
         bound=float(bounds.corollary_5_1(risks.min(), M, size) / n),
         trivial=float(errors.max(axis=0).mean()),
+        ceiling=np.inf if loss == "log" else _ceiling(data.y, loss),
         gap=M,
         class_size=size,
         level_sizes=mlsa.level_sets(table, y, loss=loss, grid=t).sum(axis=1),
         breach=breach,
         remarks=() if loss == "log" else _features_suspected(data, loss, risks.min() / n),
     )
+
+
+def _ceiling(y: Floats, loss: str) -> float:
+    return float(mlsa.losses(np.array([[y.min()], [y.max()]]), y, loss=loss).max(axis=0).mean())
 
 
 def _features_suspected(data: Dataset, loss: str, best: float) -> tuple[str, ...]:

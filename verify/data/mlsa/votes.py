@@ -9,7 +9,6 @@ from ...reference import mlsa
 from ...reference.errors import InputError
 from ..dataset import Dataset, Floats
 from ..tables.labels import number_label
-from ..tables.numbers import is_number
 from ..wording import counted, quoted
 from .aggregation import Aggregation, bounds, mostly_whole, tolerances
 
@@ -78,8 +77,8 @@ def vote_of_stumps(data: Dataset) -> Aggregation:
 
 def in_two_classes(data: Dataset) -> Dataset:
     """Code the target and the predictions alike, where the file has other numbers than 0 and 1."""
-    if data.classes and all(map(is_number, data.classes)):
-        zero, one = map(float, data.classes)
+    if data.numeric_classes:
+        zero, one = data.numeric_classes
     else:
         zero, one = 0.0, 1.0
         if not data.classes and predicts_classes(data) and np.ptp(data.X):
