@@ -5,6 +5,7 @@ float can be rounded away, and Max, floor and comparisons of constants are settl
 It has no hook for any of this, so a few of its constructors are wrapped while a body runs.
 """
 
+import numbers
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,6 +15,7 @@ from unittest.mock import patch
 
 import numpy as np
 import sympy
+import sympy.physics.units  # `simplify` imports it on first use, and its own floats would then be refused.
 from sympy.core.cache import clear_cache
 
 from ...exact.functions import using
@@ -80,10 +82,14 @@ def _no_answer(*_: Any, **__: Any) -> None:
     return None
 
 
+def in_sympy(frame: Any) -> bool:
+    return frame.f_globals.get("__name__", "").startswith("sympy.")
+
+
 def _called_by_body() -> bool:
     """Whether the constructor that asks was reached from the body, and not from SymPy's own algorithms."""
     frame: Any = sys._getframe(2)
-    while frame.f_globals.get("__name__", "").startswith("sympy."):
+    while in_sympy(frame):
         name = frame.f_code.co_name
         if name not in _FORWARDERS and not name.endswith("__"):
             return False
@@ -113,6 +119,30 @@ def _constructor(kind: Any, partial: list[Any]) -> Callable[..., Any]:
     return construct
 
 
+def _refuse_branch(x: Any) -> None:
+    """Python would answer from how `x` is written, and the other branch would never be checked."""
+    frame: Any = sys._getframe(2)
+    if frame.f_code.co_name == "__ne__":
+        frame = frame.f_back
+    if not in_sympy(frame) and x.free_symbols:
+        raise InputError(
+            f"`if`, `==`, `!=` and `in` cannot tell the value of {x}, only how it is written: "
+            "use equal(a, b) or unequal(a, b) inside assuming, with one claim for each branch"
+        )
+
+
+def _is_true(x: Any) -> bool:
+    _refuse_branch(x)
+    return True
+
+
+def _is_equal(x: Any, other: Any, *, original: Any = sympy.Basic.__eq__) -> Any:
+    answer = original(x, other)
+    if answer is not True and isinstance(other, numbers.Number | sympy.Expr):
+        _refuse_branch(x)
+    return answer
+
+
 def _inverse(matrix: Any, *_: Any, **__: Any) -> Any:
     """By Cramer's rule: the only division is by the determinant, and it is on record."""
     return matrix.adjugate(method="laplace") / matrix.det(method="laplace")
@@ -131,6 +161,8 @@ def held() -> Iterator[list[Any]]:
         # The two places where SymPy takes a constant's sign from its first digits.
         stack.enter_context(patch.object(sympy.Expr, "_eval_is_extended_positive_negative", _no_answer))
         stack.enter_context(patch.object(sympy.core.relational, "_n2", _no_answer))
+        stack.enter_context(patch.object(sympy.Basic, "__eq__", _is_equal))
+        stack.enter_context(patch.object(sympy.Expr, "__bool__", _is_true, create=True))
         stack.enter_context(patch.object(sympy.MatrixBase, "inv", _inverse))
         stack.enter_context(patch.object(sympy.calculus.util, "function_range", _refuse_extremum))
         stack.enter_context(using(_Symbolic()))

@@ -13,7 +13,7 @@ import sympy
 from ...claims.model import Body
 from ...claims.relations import Relation, equal, relations_in
 from ...reference.errors import InputError
-from .domains import Given, Interval, as_inputs, scalars
+from .domains import Given, Interval, Point, as_inputs, scalars
 from .held import CEIL, FLOOR, MAXIMUM, MINIMUM, held, refuse_float
 from .hypotheses import STATED, Condition
 from .terms import FALSE, TRUE, Term, constant, exp_of, log_of, raised, requirements, variable
@@ -72,8 +72,11 @@ _CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not"}
 class _Reader:
     """Runs functions of the claim's variables, and turns what they return into terms."""
 
-    def __init__(self, given: Given) -> None:
-        self.symbols = {name: sympy.Symbol(name, real=True) for name in scalars(given)}
+    def __init__(self, given: Given, point: Point | None = None) -> None:
+        self.symbols = {
+            name: sympy.Symbol(name, real=True) if point is None else sympy.Rational(point[name])
+            for name in scalars(given)
+        }
         self.arguments = {
             name: sympy.Matrix(value) if isinstance(value, list) else value
             for name, value in as_inputs(given, self.symbols).items()
@@ -136,13 +139,24 @@ class _Reader:
         return tuple(requirements([*terms, *map(self.term, partial)]))
 
 
-def state(body: Body, given: Given) -> Statement:
-    reader = _Reader(given)
+def _call(body: Body, arguments: dict[str, Any]) -> Any:
+    try:
+        return body(**arguments)
+    except TypeError as error:
+        hint = (
+            "a symbolic body takes verify's log, exp, sqrt, maximum and minimum, and assuming(a < x, x < b)"
+        )
+        raise TypeError(f"{str(error).rstrip('.')}; {hint}").with_traceback(error.__traceback__) from None
+
+
+def state(body: Body, given: Given, point: Point | None = None) -> Statement:
+    """With a `point`, the body is given its numbers in place of symbols."""
+    reader = _Reader(given, point)
     stated: list[Any] = []
     token = STATED.set(stated)
     try:
         with held() as partial:
-            relations = relations_in(body(**reader.arguments))
+            relations = relations_in(_call(body, reader.arguments))
     finally:
         STATED.reset(token)
     hypotheses = tuple(map(reader.condition, stated))

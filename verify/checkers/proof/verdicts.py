@@ -16,10 +16,12 @@ from .method import Region
 from .opinion import second_opinion
 from .points import Finding, every_point, examine, samples
 from .prover import Answer, is_evident, prove
+from .rerun import contradiction
 from .statement import Goal, Statement, Unsupported, state, state_region
 from .terms import FALSE, Term
 
 SECOND_OPINIONS = 3
+RERUNS = 8
 _NEGATION = {"<=": ">", "<": ">=", "=": "≠"}
 
 
@@ -28,7 +30,8 @@ def attack(body: Body, given: Given, region: Region | None) -> Outcome:
         statement = state(body, given)
         answer, inside = _decide(statement)
         if isinstance(answer, Finding) and answer.state == "violated":
-            return replace(_refuted(statement, given, region, answer), found_by="search")
+            refuted = _generic(body, given, [answer]) or _refuted(statement, given, region, answer)
+            return replace(refuted, found_by="search")
     except Unsupported as error:
         return _inconclusive(str(error))
     if answer != "proved":
@@ -40,7 +43,7 @@ def attack(body: Body, given: Given, region: Region | None) -> Outcome:
             none = "no point meets" if found == "proved" else "no point was found that meets"
             return _inconclusive(f"{none} the hypotheses, so a proof would be empty")
         inside = [examine(statement, found.point)]
-    return _proved(statement, given, inside)
+    return _generic(body, given, inside[:RERUNS]) or _proved(statement, given, inside)
 
 
 def replay(body: Body, given: Given, region: Region | None, inputs: dict[str, Any]) -> Outcome:
@@ -50,7 +53,7 @@ def replay(body: Body, given: Given, region: Region | None, inputs: dict[str, An
         statement = state(body, given)
         finding = examine(statement, point)
         if finding.state == "violated":
-            return _refuted(statement, given, region, finding)
+            return _generic(body, given, [finding]) or _refuted(statement, given, region, finding)
     except Unsupported as error:
         return _inconclusive(str(error))
     reasons = {
@@ -59,6 +62,15 @@ def replay(body: Body, given: Given, region: Region | None, inputs: dict[str, An
         "holds": "the claim holds on these inputs",
     }
     return _inconclusive(reasons.get(finding.state, "exact arithmetic could not decide it"))
+
+
+def _generic(body: Body, given: Given, findings: list[Finding]) -> Outcome | None:
+    if (point := contradiction(body, given, findings)) is None:
+        return None
+    return _inconclusive(
+        f"the body gives another answer on numbers{_where(point)} than on symbols: "
+        "it uses something, such as gcd, rank or is_even, that SymPy answers for a generic value only"
+    )
 
 
 def _decide(statement: Statement) -> tuple[Answer, list[Finding]]:
