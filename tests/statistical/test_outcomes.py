@@ -110,7 +110,7 @@ def test_a_tail_needs_enough_replicates_to_reject(count, verdict):
         ([[0, 0.5, 0]] * 2, 0, "average 0 against 0.5"),
         ([[0, 0, 0]] * 2, None, "average 0 against 0"),
         ([[-1, 1, 0]] * 2, None, "average -1 against 1"),
-        ([[1, 2, 1]] * 2, None, "E lhs = E rhs"),
+        ([[1, 2, 1], [2, 1.5, 1]], None, "E lhs = E rhs"),
     ],
 )
 def test_a_means_outcome(rows, tightness, reason):
@@ -265,3 +265,21 @@ def test_the_edges_of_what_may_be_declared():
     erratum = {"expect": "refuted", "analytic": Asymptote(0.5, 1, "")}
     declared = rate_claim("t/x", exponent=0, ladder=np.array([2, 3]), **erratum)(lambda n, rng: 1)
     assert [(n, type(n)) for n in declared.method.sizes] == [(2, int), (3, int)]
+
+
+def test_a_tie_that_rounding_breaks_is_no_failure_of_a_tail():
+    assert 8 / 10 - 0.5 > 0.3
+    assert Tail(0.1).read(at_most(8 / 10 - 0.5, 0.3)) == (0,)
+    assert Tail(0.1).read(at_most(0.3 + 1e-11, 0.3)) == (1,)
+
+
+@pytest.mark.parametrize(
+    ("shift", "both_ways", "verdict"),
+    [(1, 0, "inconclusive"), (-1, 1, "inconclusive"), (-1, 0, "survived"), (0, 1, "survived")],
+)
+def test_a_glaring_average_is_not_called_consistent_when_within_is_too_loose(shift, both_ways, verdict):
+    lhs = np.random.default_rng(0).normal(shift, size=1000)
+    rows = np.column_stack([lhs, np.zeros(1000), np.full(1000, both_ways)])
+    outcome = Mean(1000).outcome({5: rows}, 0.001, "toys")
+    assert outcome.verdict == verdict
+    assert ("lower `within`" in outcome.reason) == (verdict == "inconclusive")

@@ -9,9 +9,12 @@ import numpy as np
 from ...claims.model import Control
 from ...claims.relations import Relation, relations_in
 from ...claims.results import Outcome
+from ..measure import NEAR
 from .method import Rungs
 
 STAKES = np.array([0.99, 0.5, 0.25, 0.12, 0.06, 0.03, 0.01])
+GLARING = 8
+"""An average this many standard errors against the claim is not "consistent", even if no bet wins."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,9 @@ class Tail:
         holds = True
         for relation in relations_in(returned):
             lhs, rhs = _sides(relation, ("<=", "<"))
-            holds &= bool(np.all(lhs < rhs if relation.kind == "<" else lhs <= rhs))
+            # On a lattice the sides can be equal, and rounding must not count that as a failure.
+            is_tie = np.isclose(lhs, rhs, rtol=NEAR, atol=0)
+            holds &= bool(np.all(lhs < rhs if relation.kind == "<" else (lhs <= rhs) | is_tie))
         return (float(not holds),)
 
     def against(self, control: Control) -> "Tail":
@@ -92,7 +97,11 @@ class Mean:
         gains = (rows[..., 0] - rows[..., 1]) / (self.within or rows[..., 1])
         stakes = np.append(STAKES, -STAKES) if rows[..., 2].all() else STAKES
         wealth = np.logaddexp.reduce([np.log1p(stake * gains).sum(-1) for stake in stakes])
-        return wealth + math.log(level / len(stakes))
+        score = wealth + math.log(level / len(stakes))
+        excess, sizes = rows[..., 0] - rows[..., 1], np.abs(rows[..., :2]).max((-2, -1))
+        average = np.abs(excess.mean(-1)) if rows[..., 2].all() else excess.mean(-1)
+        noise = excess.std(-1) / math.sqrt(excess.shape[-1]) + NEAR * sizes
+        return np.where((score <= 0) & (average > GLARING * noise), np.nan, score)
 
     def outcome(self, rungs: Rungs, level: float, family: str) -> Outcome:
         [(n, rows)] = rungs.items()
@@ -125,9 +134,8 @@ def _outcome(score: float, claimed: str, seen: str, ratio: float | None, details
         reason = f"not consistent with {claimed}: {seen}"
         return Outcome(verdict="refuted", reason=reason, tightness=ratio, details=details)
     if math.isnan(score):
-        return Outcome(
-            verdict="inconclusive", reason=f"underpowered: {seen}. Raise `replicates`", details=details
-        )
+        remedy = "Raise `replicates`" + (", or lower `within`" if "mean" in details else "")
+        return Outcome(verdict="inconclusive", reason=f"underpowered: {seen}. {remedy}", details=details)
     # An estimate above 1 that does not reject is noise.
     reason = f"consistent with {claimed}: {seen}"
     return Outcome(verdict="survived", reason=reason, tightness=ratio and min(ratio, 1.0), details=details)
