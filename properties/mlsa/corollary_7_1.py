@@ -41,7 +41,7 @@ def oracle_inequality(S: Model, bound: Any, *, blind: bool = False, biting: bool
     if blind:
         return at_most(S.n * log(2), bound)
     levels, errors = S.averages(grid(S))
-    p, error = lower_median(S, levels), np.zeros(len(levels))
+    p, error = lower_median(S, levels), np.zeros(len(levels), int)
     if errors.any():
         error = np.maximum(p - lower_median(S, levels - errors), lower_median(S, levels + errors) - p)
     lhs, doubt = total_loss(S, p, error)

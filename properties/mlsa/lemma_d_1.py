@@ -1,6 +1,7 @@
 """Lemma D.1: a bounded loss sandwiches each leave-one-out level set between two full-sample ones."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ samples = small(st.sampled_from(["zero_one", "absolute", "square"]))
 @claim(
     "mlsa/lemma-d.1",
     given={"sample": samples, "t": st.integers(0, 8) | st.integers(0, 512).map(lambda k: k / 64)},
-    controls=[control("a gap of 3/4 of the bound on the loss", gap=0.75)],
+    controls=[control("a gap of 3/4 of the bound on the loss", gap=Fraction(3, 4))],
     conditions=["Reading: H_t is empty for t < 0."],
     uses=["mlsa/lemma-d.1/eq-7"],
     latex=r"\mathcal H_{t-\Delta}\subseteq\mathcal H_{t,i}\subseteq\mathcal H_{t+\Delta}",

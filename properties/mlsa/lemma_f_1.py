@@ -1,5 +1,6 @@
 """Lemma F.1: the sandwich for the log loss."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ samples = small_densities() | densities(scattered(count_bits=1, copy_bits=0), co
 @claim(
     "mlsa/lemma-f.1",
     given={"sample": samples, "t": st.integers(0, 6) | st.integers(0, 24).map(lambda k: k / 4)},
-    controls=[control("a gap of 3M/4", gap=0.75)],
+    controls=[control("a gap of 3M/4", gap=Fraction(3, 4))],
     conditions=["Reading: P_t is empty for t < 0.", "Every density is positive, so that the ratios exist."],
     uses=["mlsa/lemma-f.1/least-risks"],
     latex=r"\mathcal P_{t-M}\subseteq\mathcal P_{t,i}\subseteq\mathcal P_{t+M}",

@@ -91,7 +91,7 @@ class Model(ABC):
 
     @property
     def slope_at_optimum(self) -> Any:
-        return number(np.zeros(self.d)) if self.interior else self.gradient(self.optimum)
+        return number(np.zeros(self.d, int)) if self.interior else self.gradient(self.optimum)
 
     @property
     @abstractmethod

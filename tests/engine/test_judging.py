@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from verify import InputError, at_most, claim, control, enumerated, equal, log, shrunk
 from verify.checkers import judge as judging
 from verify.checkers.confirm import TIED, decide, in_floats, inside_hypothesis, replay
+from verify.checkers.enumeration import IN_FLOATS
 from verify.checkers.judge import judge
 from verify.claims.settings import Settings
 
@@ -114,7 +115,13 @@ def cancelling(x):
         (positive, -1, "outside", "exact", ""),
         (positive_in_floats, -1.5, "outside", "exact", ""),
         (positive_in_floats, 2.5, "violated", "float", "the body cannot take exact numbers: "),
-        (positive_in_floats, 1 + 1e-12, "holds", "float", ""),
+        (
+            positive_in_floats,
+            1 + 1e-12,
+            "holds",
+            "float",
+            "violations of the size of rounding were set aside",
+        ),
         (cancelling, 1e-17, "unclear", "float", "the body cannot take exact numbers: "),
         (lambda x: at_most(x, math.log(23)), 3, "holds", "float", ""),
         (lambda x: at_most(x, math.log(23)), 4, "violated", "float", "a rounded float entered the exact run"),
@@ -161,7 +168,7 @@ def test_a_body_gets_its_own_copy_of_nested_inputs():
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        (lambda x: at_most(math.log(x), x), "not a proof: some cases were compared in floats"),
+        (lambda x: at_most(math.log(x), x), f"not a proof: {IN_FLOATS}"),
         (lambda x: equal(log(x * x), 2 * log(x)), f"not a proof: {TIED}"),
     ],
 )

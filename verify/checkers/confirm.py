@@ -15,14 +15,16 @@ from ..claims.plain import map_numbers
 from ..claims.results import Evidence, Outcome
 from ..exact.functions import EXACTLY, using
 from ..exact.number import exact
-from ..exact.precision import Undecided, until_decided
+from ..exact.precision import Ledger, Undecided, until_decided
 from .driver import drive
-from .measure import Reading, measure
+from .measure import NEAR, Reading, measure
 from .rounding import judge_margin
 
 T = TypeVar("T")
 
 TIED = "balls that still overlapped at the precision cap were counted as equal"
+EXCUSED = "violations of the size of rounding were set aside"
+WRAPPED = "a NumPy integer may have overflowed: use Python's integers, as in math.prod and sum, or floats"
 
 
 @dataclass(frozen=True)
@@ -61,18 +63,41 @@ def _copied(value: Any) -> Any:
 
 def decide(body: Body, inputs: dict[str, Any]) -> Decision:
     try:
-        with using(EXACTLY), np.errstate(all="ignore"):
-            reading, ledger = until_decided(lambda: measure(body(**map_numbers(inputs, exact)), exactly=True))
+        reading, ledger = _exactly(body, inputs)
+        ledger.rounded = ledger.rounded or _computes_floats(body, inputs, ledger)
     except UnsatisfiedAssumption:
         return Decision("outside")
     except Undecided as error:
         return Decision("unclear", note=f"exact arithmetic could not decide it: {error}")
     except Exception as error:
         return _decide_in_floats(body, inputs, f"the body cannot take exact numbers: {explain(error)}")
+    if ledger.wrapped or reading.wrapped:
+        return Decision("unclear", note=WRAPPED)
     if ledger.rounded and reading.violated:
         return _decide_in_floats(body, inputs, "a rounded float entered the exact run")
     state: Literal["violated", "holds"] = "violated" if reading.violated else "holds"
     return Decision(state, reading, "float" if ledger.rounded else "exact", TIED if ledger.tied else "")
+
+
+def _exactly(body: Body, inputs: dict[str, Any]) -> tuple[Reading, Ledger]:
+    with using(EXACTLY), np.errstate(all="ignore"):
+        return until_decided(lambda: measure(body(**map_numbers(inputs, exact)), exactly=True))
+
+
+def _computes_floats(body: Body, inputs: dict[str, Any], first: Ledger) -> bool:
+    """A 1.0 may be a sum that was rounded. If it was written, a second run meets the very same object."""
+    seen = set(map(id, first.trusted))
+    return bool(seen) and not seen.issuperset(map(id, _exactly(body, inputs)[1].trusted))
+
+
+def _holds_without_integers(body: Body, inputs: dict[str, Any]) -> bool:
+    """Whether a violation vanishes when whole numbers are given as floats, which cannot wrap around."""
+    widened = map_numbers(inputs, lambda x: float(x) if isinstance(x, int | np.integer) else x, dtype=float)
+    try:
+        reading = in_floats(body, widened)
+    except Exception:  # They may be sizes or seeds.
+        return False
+    return not reading.violated or (reading.kind != "<" and reading.gap < NEAR)
 
 
 def _decide_in_floats(body: Body, inputs: dict[str, Any], why: str) -> Decision:
@@ -80,12 +105,16 @@ def _decide_in_floats(body: Body, inputs: dict[str, Any], why: str) -> Decision:
         reading = in_floats(body, inputs)
     except UnsatisfiedAssumption:
         return Decision("outside")
+    if reading.wrapped:
+        return Decision("unclear", note=WRAPPED)
     if not reading.violated:
         return Decision("holds", reading, "float")
     with np.errstate(all="ignore"):
         margin = judge_margin(body, inputs, reading)
     if margin == "rounding":
-        return Decision("holds", None, "float")
+        return Decision("holds", None, "float", f"{EXCUSED}, as {why}")
+    if margin == "real" and _holds_without_integers(body, inputs):
+        return Decision("unclear", note=WRAPPED)
     return Decision("violated" if margin == "real" else "unclear", reading, "float", why)
 
 

@@ -8,6 +8,8 @@ from ..claims.results import Outcome, Verdict
 from . import confirm
 from .tally import Inputs, Tally
 
+IN_FLOATS = "some cases were compared in floats, which verify's ratio, log, exp and sqrt avoid"
+
 Cases = Callable[[], Iterable[Inputs]]
 
 
@@ -34,7 +36,7 @@ class Enumeration:
         confirm.inside_hypothesis(try_all)
         outcome = tally.outcome(self.success, "exhaustive", floor=1)
         if outcome.verdict == "proved" and (tally.rounded or tally.note):
-            why = "some cases were compared in floats" if tally.rounded else tally.note
+            why = IN_FLOATS if tally.rounded else tally.note
             return replace(outcome, verdict="survived", reason=f"not a proof: {why}")
         return outcome
 

@@ -10,9 +10,11 @@ import numpy as np
 from ..claims.plain import encode
 from ..claims.relations import Relation, relations_in
 from ..claims.results import Witness
-from ..exact.number import Exact, Rational, computed
+from ..exact.number import Exact, Rational, computed, may_have_wrapped
 from ..exact.precision import Undecided, ledger
 
+NEAR = 1e-12
+"""Floats that are this close, relative to their size, could lie either way round."""
 _NEGATION = {"<=": ">", "<": ">=", "=": "≠", "⊆": "⊄"}
 
 
@@ -34,6 +36,8 @@ class Reading:
     informative: bool
     rounded: bool
     """Whether a side is a float."""
+    wrapped: bool = False
+    """Whether a side is a NumPy integer that may have overflowed."""
 
     def witness(self, inputs: dict[str, Any]) -> Witness:
         relation = _NEGATION[self.kind] if self.violated else self.kind
@@ -53,8 +57,13 @@ def measure(conclusion: object, *, exactly: bool = False) -> Reading:
         return closest
     counted = [r for r in readings if r.informative]
     ratios = [r.ratio for r in counted if r.ratio is not None]
-    rounded = any(r.rounded for r in readings)
-    return replace(closest, informative=bool(counted), ratio=max(ratios, default=None), rounded=rounded)
+    return replace(
+        closest,
+        informative=bool(counted),
+        ratio=max(ratios, default=None),
+        rounded=any(r.rounded for r in readings),
+        wrapped=any(r.wrapped for r in readings),
+    )
 
 
 def _rank(reading: Reading) -> tuple[bool, bool, float]:
@@ -91,7 +100,11 @@ def _comparison(relation: Relation, exactly: bool) -> Reading:
     if exactly:
         if (_has_floats(lhs) and _has_floats(rhs)) or slack.any():
             ledger().rounded = True
-        lhs, rhs, error = (np.array([computed(x) for x in side.tolist()]) for side in (lhs, rhs, error))
+        # A float side is passed on as the object that it is, which tells whether it was written or computed.
+        lhs, rhs = (
+            np.array([computed(x) for x in ([given] * len(side) if type(given) is float else side.tolist())])
+            for given, side in ((relation.lhs, lhs), (relation.rhs, rhs))
+        )
         if slack.any():
             excess = _floats(lhs - rhs)
         else:
@@ -105,25 +118,28 @@ def _comparison(relation: Relation, exactly: bool) -> Reading:
     if kind == "=":
         excess, sizes = np.abs(excess), np.full_like(sizes, sizes.max())
     violated = excess > slack
-    if kind == "<" and not (exactly and ledger().tied):
+    # Balls that overlap may still differ, so they neither break a strict inequality nor bear it out.
+    is_tied = kind == "<" and exactly and ledger().tied and (excess == 0).any()
+    if kind == "<" and not is_tied:
         violated |= excess == 0
     gaps = np.where(np.isfinite(sizes), excess / sizes, np.sign(excess))
     gaps[np.isnan(gaps)] = 0.0 if kind == "=" or violated.any() else -1.0
     k = int(np.argmax(gaps + 4 * violated))
     has_ratio = kind != "=" and left[k] >= 0 and 0 < right[k] < math.inf
-    decided = kind == "=" or not slack[k] or abs(excess[k]) > slack[k]
+    decided = not is_tied and (kind == "=" or not slack[k] or abs(excess[k]) > slack[k])
     return Reading(
         kind,
         lhs[k],
         rhs[k],
         relation.label if lhs.size == 1 else f"{relation.label} entry {k}".strip(),
         bool(violated[k]),
-        float(gaps[k]),
+        min(max(float(gaps[k]), -1.0), 1.0),  # Exact sides can differ though both underflow as floats.
         float(excess[k]),
         float(sizes[k]),
         float(left[k] / right[k]) if has_ratio else None,
         relation.informative and bool(decided),
         rounded,
+        may_have_wrapped(relation.lhs) or may_have_wrapped(relation.rhs),
     )
 
 

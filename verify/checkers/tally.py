@@ -10,7 +10,7 @@ from ..claims.model import Body
 from ..claims.plain import describe_all, encode
 from ..claims.results import Evidence, Outcome, Verdict, Witness
 from .confirm import Decision, decide, in_floats
-from .measure import Reading
+from .measure import NEAR, Reading
 
 Inputs = dict[str, Any]
 
@@ -30,7 +30,11 @@ def read(body: Body, inputs: Inputs) -> Reading | None:
     except UnsatisfiedAssumption:
         return None
     except (Exception, SystemExit) as error:
-        raise BodyFailed(f"{explain(error)}, at {in_words(inputs)}") from error
+        raise _failure(error, inputs) from error
+
+
+def _failure(error: BaseException, inputs: Inputs) -> BodyFailed:
+    return BodyFailed(f"{explain(error)}, at {in_words(inputs)}")
 
 
 def in_words(inputs: Inputs) -> str:
@@ -55,16 +59,17 @@ class Tally:
 
     def observe(self, inputs: Inputs, *, settle: bool = False) -> Reading | None:
         """Try one case. Returns None where it says nothing. `settle` leaves no comparison to floats."""
-        reading = read(self.body, inputs)
+        reading = None if settle else read(self.body, inputs)
         if reading is None and not settle:
             return None
-        if reading is None or (reading.rounded and settle) or is_clear(reading):
+        if reading is None or _cannot_wait(reading):
             reading = self._decide(inputs)
             if reading is None:
                 return None
         elif reading.rounded:
             self.rounded = True
-            if reading.gap > -1e-12:
+            # Two zeros may both have underflowed.
+            if reading.gap > -NEAR or not reading.size:
                 self._near_ties = sorted([*self._near_ties, (inputs, reading)], key=lambda tie: -tie[1].gap)
                 del self._near_ties[_NEAR_TIES:]
         self.cases += 1
@@ -81,11 +86,15 @@ class Tally:
                 self._decide(inputs)
 
     def _decide(self, inputs: Inputs) -> Reading | None:
-        decision = decide(self.body, inputs)
+        try:
+            decision = decide(self.body, inputs)
+        except (Exception, SystemExit) as error:
+            raise _failure(error, inputs) from error
         self.rounded |= decision.evidence == "float"
         if decision.state == "violated":
             self.violation = inputs, decision
         elif decision.state == "unclear":
+            read(self.body, inputs)  # A NaN is the body's fault, and is reported as such.
             self._unclear = f"the case {in_words(inputs)} may be a violation, but {decision.note}"
             return None
         self.note = self.note or decision.note
@@ -118,7 +127,7 @@ class Tally:
         if self.informative < floor:
             reason = (
                 f"vacuous: {self.cases} distinct cases met the hypotheses and {self.informative} were "
-                f"informative, but {floor} are needed"
+                f"informative, but {floor} are needed{self.note and f'; {self.note}'}"
             )
             return replace(counted, verdict="inconclusive", reason=reason)
         return replace(counted, reason=self.note)
@@ -135,6 +144,12 @@ class Tally:
 
 def is_clear(reading: Reading) -> bool:
     return reading.violated and (reading.gap > CLEAR or not reading.rounded)
+
+
+def _cannot_wait(reading: Reading) -> bool:
+    """A near-tie bears out lhs <= rhs, so it may count before it is decided. Not so for lhs < rhs."""
+    is_strict_tie = reading.kind == "<" and reading.rounded and reading.gap > -NEAR
+    return is_clear(reading) or reading.wrapped or is_strict_tie
 
 
 def _closeness(reading: Reading) -> tuple[bool, float]:

@@ -40,7 +40,13 @@ def exact(value: Any) -> Exact:
 
 def computed(value: Any) -> Exact:
     """A number that a claim's body made. Unlike an input, a float among these may have been rounded."""
-    return exact(_foreign(float(value)) if isinstance(value, float | np.floating) else value)
+    return exact(_foreign(value) if isinstance(value, float | np.floating) else value)
+
+
+def may_have_wrapped(value: Any) -> bool:
+    """An overflow leaves a NumPy integer anywhere in its range, so nearly always above 2^48."""
+    is_fixed_width = isinstance(value, np.integer | np.ndarray) and value.dtype.kind in "iu"
+    return is_fixed_width and value.size > 0 and max(int(value.max()), -int(value.min())) > 2**48
 
 
 def _wrap(raw: Any) -> Exact:
@@ -50,27 +56,34 @@ def _wrap(raw: Any) -> Exact:
 def _raw(other: Any) -> Any:
     if isinstance(other, Exact):
         return other.value
-    if isinstance(other, int | np.integer | np.bool_):
+    if isinstance(other, int | np.bool_):
+        return fmpq(int(other))
+    if isinstance(other, np.integer):
+        ledger().wrapped |= may_have_wrapped(other)
         return fmpq(int(other))
     if isinstance(other, Fraction):
         return fmpq(other.numerator, other.denominator)
     if isinstance(other, float | np.floating):
-        return _foreign(float(other))
+        return _foreign(other)
     return other if isinstance(other, fmpq | arb) else None
 
 
-def _foreign(x: float) -> Any:
+def _foreign(given: float | np.floating) -> Any:
     """A float that the claim's body made. It may stand for 1/10, 1/3 or π, so a ball covers both."""
+    x = float(given)
     if not math.isfinite(x):
         return arb(x)
     if (x.is_integer() and abs(x) < 2**53) or (math.frexp(x)[0] * 2**20).is_integer():
+        ledger().trusted.append(given)
         return fmpq(*x.as_integer_ratio())
     is_written = (
         float(f"{x:.9g}") == x
-        or float(Fraction(x).limit_denominator(10**4)) == x
+        # Among large floats, nearly every one is such a fraction.
+        or (abs(x) < 10**4 and float(Fraction(x).limit_denominator(10**4)) == x)
         or abs(x) in (math.pi / 2, math.pi, math.tau, math.e)
     )
     if is_written:
+        ledger().trusted.append(given)
         return arb(x, math.ulp(x))
     ledger().rounded = True
     return arb(x, abs(x) * _ROUNDED)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from flint import ctx
 
@@ -24,6 +24,10 @@ class Ledger:
     """Balls that overlapped at the precision cap were counted as equal."""
     rounded: bool = False
     """A float of unknown accuracy entered the computation."""
+    trusted: list[Any] = field(default_factory=list)
+    """The floats, such as 0.5 and 1 / 3, that look written and so were not counted as rounded."""
+    wrapped: bool = False
+    """A NumPy integer so large entered that it may have overflowed."""
 
 
 _ledger: ContextVar[Ledger] = ContextVar("ledger")
