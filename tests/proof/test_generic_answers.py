@@ -45,6 +45,25 @@ def test_a_generic_answer_decides_nothing(body, given):
     assert "another answer on numbers" in outcome.reason
 
 
+@pytest.mark.parametrize("method", ["rank", "rref", "nullspace"])
+def test_elimination_on_symbols_is_refused(method):
+    with pytest.raises(InputError, match=f"{method} holds for generic entries"):
+        attack(lambda a: getattr(sympy.Matrix([[1, a], [1, 7]]), method)(), a=reals(0, 10))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda n: equal(sympy.summation(z**2, (z, 2, n)), n * (n + 1) * (2 * n + 1) / 6 - 1),
+        lambda n: at_most(0, n * sympy.diff(sympy.sqrt(n), n)),
+        lambda n: at_most(0, n * sympy.sqrt(n).diff(n)),
+    ],
+)
+def test_a_sum_or_a_derivative_must_be_defined(body):
+    assert "undefined at n = 0" in attack(body, n=integers(0)).reason
+    assert verdict(body, n=integers(1)) == "proved"
+
+
 def test_replay_does_not_confirm_a_generic_answer():
     outcome = verdicts.replay(lambda n: equal(sympy.gcd(n, 6), n), {"n": integers(1, 3)}, None, {"n": 2})
     assert outcome.verdict == "inconclusive"
@@ -59,6 +78,7 @@ def test_replay_does_not_confirm_a_generic_answer():
         lambda x: equal((1 - x).as_poly(x).integrate()(1) * 2, 1),
         lambda x: equal(sympy.Poly(3 * x + 2, x).LC(), 3),
         lambda x: equal(sympy.Matrix([x, 1]).subs(x, 5)[0], 5),
+        lambda x: equal(sympy.integrate(3 * z**2, (z, 0, x)), x**3),
         lambda x: equal(sympy.diff(x**3, x), 3 * x**2),
         lambda x: equal(sympy.simplify((x + 1) ** 2 - x**2), 2 * x + 1),
     ],

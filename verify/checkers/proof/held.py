@@ -24,6 +24,7 @@ from ...reference.errors import InputError
 # Frames through which a body's own operation reaches a constructor, besides the operators themselves.
 _FORWARDERS = {
     *("_func", "__sympifyit_wrapper", "binary_op_wrapper", "wrapper", "_pow"),
+    *("diff", "summation", "product"),
     *("sqrt", "cbrt", "root", "subs", "_subs", "fallback", "xreplace", "_xreplace"),
 }
 
@@ -78,6 +79,19 @@ def _refuse_extremum(*_: Any) -> NoReturn:
     raise InputError("SymPy's minimum and maximum over a range can be wrong: claim the bound for every value")
 
 
+def _needs_numbers(name: str) -> Callable[..., Any]:
+    original = getattr(sympy.MatrixBase, name)
+
+    def method(matrix: Any, *args: Any, **options: Any) -> Any:
+        if matrix.free_symbols and _called_by_body():
+            raise InputError(
+                f"SymPy's {name} holds for generic entries only: state the claim with determinants"
+            )
+        return original(matrix, *args, **options)
+
+    return method
+
+
 def _no_answer(*_: Any, **__: Any) -> None:
     return None
 
@@ -112,6 +126,9 @@ def _constructor(kind: Any, partial: list[Any]) -> Callable[..., Any]:
         elif _called_by_body():
             if kind in _RELATIONS:
                 options["evaluate"] = False
+            elif kind in (sympy.Sum, sympy.Product):
+                # To SymPy a range that runs backward is not empty but negative. A root rules that out.
+                partial.extend(sympy.sqrt(last - first + 1) for _, first, last in args[1:])
             else:
                 partial.append(original(cls, *args[:2], evaluate=False))
         return original(cls, *args, **options)
@@ -143,6 +160,16 @@ def _is_equal(x: Any, other: Any, *, original: Any = sympy.Basic.__eq__) -> Any:
     return answer
 
 
+def _derivative(partial: list[Any], original: Any = sympy.Expr.diff) -> Callable[..., Any]:
+    def differentiate(*args: Any, **options: Any) -> Any:
+        result = original(*args, **options)
+        if _called_by_body():
+            partial.extend(result.atoms(sympy.Pow))
+        return result
+
+    return differentiate
+
+
 def _inverse(matrix: Any, *_: Any, **__: Any) -> Any:
     """By Cramer's rule: the only division is by the determinant, and it is on record."""
     return matrix.adjugate(method="laplace") / matrix.det(method="laplace")
@@ -156,14 +183,17 @@ def held() -> Iterator[list[Any]]:
         # A cached result would bypass the wrappers, or outlive them.
         clear_cache()
         stack.callback(clear_cache)
-        for kind in (sympy.Pow, sympy.log, sympy.Float, *_INERT, *_RELATIONS):
+        for kind in (sympy.Pow, sympy.log, sympy.Float, sympy.Sum, sympy.Product, *_INERT, *_RELATIONS):
             stack.enter_context(patch.object(kind, "__new__", staticmethod(_constructor(kind, partial))))
         # The two places where SymPy takes a constant's sign from its first digits.
         stack.enter_context(patch.object(sympy.Expr, "_eval_is_extended_positive_negative", _no_answer))
         stack.enter_context(patch.object(sympy.core.relational, "_n2", _no_answer))
         stack.enter_context(patch.object(sympy.Basic, "__eq__", _is_equal))
         stack.enter_context(patch.object(sympy.Expr, "__bool__", _is_true, create=True))
+        stack.enter_context(patch.object(sympy.Expr, "diff", _derivative(partial)))
         stack.enter_context(patch.object(sympy.MatrixBase, "inv", _inverse))
+        for name in "rank", "rref", "nullspace", "columnspace", "rowspace":
+            stack.enter_context(patch.object(sympy.MatrixBase, name, _needs_numbers(name)))
         stack.enter_context(patch.object(sympy.calculus.util, "function_range", _refuse_extremum))
         stack.enter_context(using(_Symbolic()))
         yield partial

@@ -136,7 +136,9 @@ class _Reader:
             yield Goal(Term(relation.kind, *sides), label)
 
     def defined(self, terms: list[Term], partial: list[Any]) -> tuple[Term, ...]:
-        return tuple(requirements([*terms, *map(self.term, partial)]))
+        # A whole power is always defined, so its base may be a variable of integration.
+        risky = [x for x in partial if not (x.is_Pow and x.exp.is_Integer and x.exp.p >= 0)]
+        return tuple(requirements([*terms, *map(self.term, risky)]))
 
 
 def _call(body: Body, arguments: dict[str, Any]) -> Any:
