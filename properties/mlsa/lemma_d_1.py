@@ -68,7 +68,7 @@ def unlabelled(wrong: np.ndarray) -> Sample:
     "mlsa/lemma-d.1/four-points",
     cases=classes_on_four_points,
     complete=True,
-    controls=[control("a gap of 63/64", gap=63 / 64)],
+    controls=[control("a gap of 63/64", gap=Fraction(63, 64))],
 )
 def four_points(wrong: np.ndarray, *, gap: Any = 1) -> Conclusion:
     """Lemma D.1 holds for the 0-1 loss and every class on at most 4 points.

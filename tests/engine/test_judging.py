@@ -146,7 +146,7 @@ def test_one_case_is_decided(body, x, state, evidence, note):
     [
         (positive, -1, "these inputs do not meet the claim's hypotheses"),
         (positive_in_floats, 1 + 1e-12, "the claim holds on these inputs up to rounding"),
-        (cancelling, 1e-17, "rounding may explain the violation, and the body cannot take exact numbers"),
+        (cancelling, 1e-17, "these inputs may be a violation, but the body cannot take exact numbers"),
     ],
 )
 def test_a_replay_that_refutes_nothing_says_why(body, x, reason):

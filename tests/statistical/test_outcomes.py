@@ -270,6 +270,8 @@ def test_the_edges_of_what_may_be_declared():
 def test_a_tie_that_rounding_breaks_is_no_failure_of_a_tail():
     assert 8 / 10 - 0.5 > 0.3
     assert Tail(0.1).read(at_most(8 / 10 - 0.5, 0.3)) == (0,)
+    assert Tail(0.1).read(at_most(0.1 + 0.1 + 0.1 - 0.3, 0)) == (0,)
+    assert Tail(0.1).read(at_most(2e-20, 1e-20)) == (1,)
     assert Tail(0.1).read(at_most(0.3 + 1e-11, 0.3)) == (1,)
 
 

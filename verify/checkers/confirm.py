@@ -1,6 +1,7 @@
 """Deciding one case beyond doubt: the same body, run again on exact numbers."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -11,11 +12,12 @@ from hypothesis.errors import UnsatisfiedAssumption
 
 from ..claims.failures import explain
 from ..claims.model import Body
-from ..claims.plain import map_numbers
+from ..claims.plain import map_numbers, numbers_in
 from ..claims.results import Evidence, Outcome
 from ..exact.functions import EXACTLY, using
 from ..exact.number import exact
 from ..exact.precision import Ledger, Undecided, until_decided
+from .counters import exact_counters
 from .driver import drive
 from .measure import NEAR, Reading, measure
 from .rounding import judge_margin
@@ -24,6 +26,10 @@ T = TypeVar("T")
 
 TIED = "balls that still overlapped at the precision cap were counted as equal"
 EXCUSED = "violations of the size of rounding were set aside"
+UNSEEN = (
+    "floats do not show this violation. A float input means its exact binary value, so 0.1 is not 1/10 and "
+    "normalised weights need not sum to 1: draw Fractions, or normalise in the body"
+)
 WRAPPED = "a NumPy integer may have overflowed: use Python's integers, as in math.prod and sum, or floats"
 
 
@@ -50,21 +56,12 @@ class Decision:
 def in_floats(body: Body, inputs: dict[str, Any]) -> Reading:
     """Raises `UnsatisfiedAssumption` outside the hypotheses. The body gets its own copy of the case."""
     with np.errstate(all="ignore"):
-        return measure(body(**_copied(inputs)))
-
-
-def _copied(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _copied(entry) for name, entry in value.items()}
-    if isinstance(value, list):
-        return [_copied(entry) for entry in value]
-    return value.copy() if isinstance(value, np.ndarray) else value
+        return measure(body(**deepcopy(inputs)))
 
 
 def decide(body: Body, inputs: dict[str, Any]) -> Decision:
     try:
-        reading, ledger = _exactly(body, inputs)
-        ledger.rounded = ledger.rounded or _computes_floats(body, inputs, ledger)
+        reading, ledger = _with_counters_if_possible(body, inputs)
     except UnsatisfiedAssumption:
         return Decision("outside")
     except Undecided as error:
@@ -76,28 +73,53 @@ def decide(body: Body, inputs: dict[str, Any]) -> Decision:
     if ledger.rounded and reading.violated:
         return _decide_in_floats(body, inputs, "a rounded float entered the exact run")
     state: Literal["violated", "holds"] = "violated" if reading.violated else "holds"
-    return Decision(state, reading, "float" if ledger.rounded else "exact", TIED if ledger.tied else "")
+    note = TIED if ledger.tied else UNSEEN if reading.violated and _hidden_in_floats(body, inputs) else ""
+    return Decision(state, reading, "float" if ledger.rounded else "exact", note)
+
+
+def _with_counters_if_possible(body: Body, inputs: dict[str, Any]) -> tuple[Reading, Ledger]:
+    try:
+        with exact_counters(body):
+            return _exactly(body, inputs)
+    except (UnsatisfiedAssumption, Undecided):
+        raise
+    except Exception:  # An index array, say, needs plain integers.
+        return _exactly(body, inputs)
 
 
 def _exactly(body: Body, inputs: dict[str, Any]) -> tuple[Reading, Ledger]:
+    def run() -> Reading:
+        return measure(body(**map_numbers(inputs, exact)), exactly=True)
+
     with using(EXACTLY), np.errstate(all="ignore"):
-        return until_decided(lambda: measure(body(**map_numbers(inputs, exact)), exactly=True))
+        reading, ledger = until_decided(run)
+        if ledger.trusted and not ledger.rounded:
+            # A 1.0 may be a sum that was rounded. If it was written, a second run meets the very same object.
+            ledger.rounded = not set(map(id, ledger.trusted)) >= set(map(id, until_decided(run)[1].trusted))
+    return reading, ledger
 
 
-def _computes_floats(body: Body, inputs: dict[str, Any], first: Ledger) -> bool:
-    """A 1.0 may be a sum that was rounded. If it was written, a second run meets the very same object."""
-    seen = set(map(id, first.trusted))
-    return bool(seen) and not seen.issuperset(map(id, _exactly(body, inputs)[1].trusted))
+def _hidden_in_floats(body: Body, inputs: dict[str, Any]) -> bool:
+    """Whether an exact violation may come from how the case's own floats were rounded."""
+    if not any(isinstance(x, float | np.floating) for x in numbers_in(inputs)):
+        return False
+    try:
+        return _is_within_rounding(in_floats(body, inputs))
+    except Exception:
+        return False
+
+
+def _is_within_rounding(reading: Reading) -> bool:
+    return not reading.violated or (reading.kind != "<" and reading.gap < NEAR)
 
 
 def _holds_without_integers(body: Body, inputs: dict[str, Any]) -> bool:
     """Whether a violation vanishes when whole numbers are given as floats, which cannot wrap around."""
     widened = map_numbers(inputs, lambda x: float(x) if isinstance(x, int | np.integer) else x, dtype=float)
     try:
-        reading = in_floats(body, widened)
+        return _is_within_rounding(in_floats(body, widened))
     except Exception:  # They may be sizes or seeds.
         return False
-    return not reading.violated or (reading.kind != "<" and reading.gap < NEAR)
 
 
 def _decide_in_floats(body: Body, inputs: dict[str, Any], why: str) -> Decision:
@@ -115,7 +137,9 @@ def _decide_in_floats(body: Body, inputs: dict[str, Any], why: str) -> Decision:
         return Decision("holds", None, "float", f"{EXCUSED}, as {why}")
     if margin == "real" and _holds_without_integers(body, inputs):
         return Decision("unclear", note=WRAPPED)
-    return Decision("violated" if margin == "real" else "unclear", reading, "float", why)
+    if margin == "real":
+        return Decision("violated", reading, "float", why)
+    return Decision("unclear", reading, "float", f"{why}, and rounding may explain {reading.witness({})}")
 
 
 def replay(body: Body, inputs: dict[str, Any]) -> Outcome:
@@ -126,7 +150,7 @@ def replay(body: Body, inputs: dict[str, Any]) -> Outcome:
     reasons = {
         "holds": f"the claim holds on these inputs{sides}",
         "outside": "these inputs do not meet the claim's hypotheses",
-        "unclear": f"rounding may explain the violation, and {decision.note}",
+        "unclear": f"these inputs may be a violation, but {decision.note}",
     }
     return Outcome(verdict="inconclusive", reason=reasons[decision.state])
 

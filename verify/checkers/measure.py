@@ -79,6 +79,7 @@ def _inclusion(relation: Relation) -> Reading:
     else:
         outside, spare, size = len(lhs - rhs), len(rhs - lhs), len(lhs) + len(rhs)
         rounded = any(isinstance(member, float) for member in lhs | rhs)
+        ledger().rounded |= rounded
     excess = outside or -spare
     gap = excess / size if size else -1.0
     return Reading(
@@ -98,7 +99,11 @@ def _comparison(relation: Relation, exactly: bool) -> Reading:
     if not exactly and (np.isnan(left).any() or np.isnan(right).any() or np.isnan(slack).any()):
         raise FloatingPointError(f"a side is NaN{f' in {relation.label}' if relation.label else ''}")
     if exactly:
-        if (_has_floats(lhs) and _has_floats(rhs)) or slack.any():
+        # A float that ties with a plain number may have been rounded onto it, in a cache or a table.
+        is_plain_tie = (
+            rounded and object not in (lhs.dtype, rhs.dtype) and np.isclose(left, right, NEAR, 0).any()
+        )
+        if (_has_floats(lhs) and _has_floats(rhs)) or slack.any() or is_plain_tie:
             ledger().rounded = True
         # A float side is passed on as the object that it is, which tells whether it was written or computed.
         lhs, rhs = (

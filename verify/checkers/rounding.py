@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..claims.model import Body
-from ..claims.plain import map_numbers
+from ..claims.plain import map_numbers, numbers_in
 from .measure import Reading, measure
 
 _STEP = 1e-4
@@ -18,16 +18,21 @@ def judge_margin(
 ) -> Literal["real", "rounding", "unclear"]:
     if not math.isfinite(reading.excess):
         return "unclear"
-    if reading.excess <= 1e-9 * reading.size:
+    is_single = isinstance(reading.lhs, np.float32) or isinstance(reading.rhs, np.float32)
+    least, clear = (1e-5, 1e-2) if is_single else (1e-9, 1e-6)
+    if reading.excess <= least * reading.size:
         return "rounding"
-    numbers: list[Any] = []
-    map_numbers(inputs, lambda x: numbers.append(x) or x)  # type: ignore[func-returns-value]
+    numbers = numbers_in(inputs)
     floats = [abs(float(x)) for x in numbers if isinstance(x, float | np.floating) and x and np.isfinite(x)]
     # Whole numbers may be sizes or seeds, so they cannot be nudged: allow for their squares cancelling.
     whole = max((min(abs(x), 10**100) for x in numbers if not isinstance(x, float | np.floating)), default=0)
     noise = _noise(body, inputs, floats)
-    if reading.excess > max(1e-6 * reading.size, 1e5 * noise, 1e-13 * float(whole) ** 2):
+    # With no float to nudge, the noise is unknown, and sides near zero may be nothing else.
+    size = reading.size if floats else max(reading.size, 1)
+    if reading.excess > max(clear * size, 1e5 * noise, 1e-13 * float(whole) ** 2):
         return "real"
+    if reading.excess <= least * size and 0 in (reading.lhs, reading.rhs):
+        return "rounding"
     if reading.excess <= 100 * noise <= 1e-7 * max(reading.size, 1, *floats):
         return "rounding"
     return "unclear"

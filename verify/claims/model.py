@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypedDict, Unpack, get_args
 
@@ -34,9 +34,12 @@ class Control:
         altered = partial(body, **self.knobs)
         if self.factor is None:
             return altered
-        return lambda **inputs: [
-            replace(r, rhs=r.rhs * number(self.factor)) for r in relations_in(altered(**inputs))
-        ]
+
+        @wraps(altered)
+        def scaled(**inputs: Any) -> Any:
+            return [replace(r, rhs=r.rhs * number(self.factor)) for r in relations_in(altered(**inputs))]
+
+        return scaled
 
 
 def control(name: str, /, *, given: Any = None, **knobs: Any) -> Control:

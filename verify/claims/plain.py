@@ -33,7 +33,18 @@ def map_numbers(value: Any, change: Callable[[Any], Any], dtype: type | None = o
         return {key: map_numbers(entry, change, dtype) for key, entry in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
         return type(value)(map_numbers(entry, change, dtype) for entry in value)
-    return value
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
+def numbers_in(value: Any) -> list[Any]:
+    found: list[Any] = []
+
+    def keep(number: Any) -> Any:
+        found.append(number)
+        return number
+
+    map_numbers(value, keep)
+    return found
 
 
 def encode(value: Any) -> Any:

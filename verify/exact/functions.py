@@ -5,6 +5,7 @@ search, exact numbers during confirmation, and expressions during a proof.
 """
 
 import math
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -30,6 +31,8 @@ class _Floats:
     def apply(self, name: str, *arguments: Any) -> Any:
         if name in ("floor", "ceil"):
             return getattr(math, name)(*arguments)
+        if name == "log" and isinstance(arguments[0], int) and arguments[0] > sys.float_info.max:
+            return math.log(arguments[0])
         return getattr(np, name)(*map(self.number, arguments))
 
 

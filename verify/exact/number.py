@@ -34,7 +34,9 @@ def exact(value: Any) -> Exact:
         return _wrap(fmpq(*value.as_integer_ratio()) if math.isfinite(value) else arb(value))
     raw = _raw(value)
     if raw is None:
-        raise TypeError(f"{value!r} is not a real number")
+        raise TypeError(
+            f"{value!r}, of type {type(value).__name__}, is not an integer, a fraction or a float"
+        )
     return _wrap(raw)
 
 
@@ -61,11 +63,11 @@ def _raw(other: Any) -> Any:
     if isinstance(other, np.integer):
         ledger().wrapped |= may_have_wrapped(other)
         return fmpq(int(other))
-    if isinstance(other, Fraction):
-        return fmpq(other.numerator, other.denominator)
     if isinstance(other, float | np.floating):
         return _foreign(other)
-    return other if isinstance(other, fmpq | arb) else None
+    if isinstance(other, fmpq | arb):
+        return other
+    return fmpq(int(other.numerator), int(other.denominator)) if isinstance(other, numbers.Rational) else None
 
 
 def _foreign(given: float | np.floating) -> Any:
@@ -216,6 +218,12 @@ class Exact:
     def conjugate(self) -> Exact:
         return self
 
+    def __divmod__(self, other: Any) -> tuple[Any, Any]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> tuple[Any, Any]:
+        return other // self, other % self
+
     def __neg__(self) -> Exact:
         return _wrap(-self.value)
 
@@ -280,6 +288,9 @@ class Rational(Exact):
 
     def as_integer_ratio(self) -> tuple[int, int]:
         return self.numerator, self.denominator
+
+    def bit_length(self) -> int:
+        return operator.index(self).bit_length()
 
     def __floor__(self) -> int:
         return int(self.value.floor())

@@ -28,7 +28,7 @@ class Tail:
         for relation in relations_in(returned):
             lhs, rhs = _sides(relation, ("<=", "<"))
             # On a lattice the sides can be equal, and rounding must not count that as a failure.
-            is_tie = np.isclose(lhs, rhs, rtol=NEAR, atol=0)
+            is_tie = np.isclose(lhs, rhs, rtol=NEAR, atol=NEAR * ((lhs == 0) | (rhs == 0)))
             holds &= bool(np.all(lhs < rhs if relation.kind == "<" else (lhs <= rhs) | is_tie))
         return (float(not holds),)
 
