@@ -8,7 +8,7 @@ from .mlsa import cases as mlsa_cases
 from .mlsa import changes as mlsa_changes
 from .mlsa import expected as mlsa_expected
 from .mlsa import faults as mlsa_faults
-from .model import Task
+from .model import Slot, Task
 
 _SIZES = (40, 49, 50, 63, 64, 65, 100, 101, 127, 128, 129, 200, 255, 256, 257, 301, 513)
 
@@ -33,7 +33,8 @@ LOO = replace(
     ALO,
     name="loo",
     target="exact leave-one-out",
-    slots=cases.slots(6, _SIZES, (17, 33, 65, 129)),
+    # With many rows ALO is nearly always exact for a lasso, unless a coefficient is near a knot.
+    slots=cases.slots(6, _SIZES, (17, 33, 65, 129), Slot("many rows", 513)),
     expect=expected.expect_loo,
     properties=changes.LOO_PROPERTIES,
     faults=faults.LOO_FAULTS,

@@ -47,6 +47,7 @@ _SUITS = {
     "repeated columns": lambda c: c.l2,
     "constant column": lambda c: c.l2 and not c.intercept,
     "small coefficient": lambda c: c.sparse,
+    "many rows": lambda c: not c.quadratic,
     "large support": lambda c: c.loss == "square" and c.sparse,
     "large margins": lambda c: c.loss == "logistic",
     "extreme margins": lambda c: c.loss == "logistic",
@@ -58,12 +59,14 @@ _SUITS = {
 UNITS_FLOOR = 1e-4
 
 
-def slots(rounds: int, sizes: tuple[int, ...], widths: tuple[int, ...]) -> dict[Mode, list[Slot]]:
+def slots(
+    rounds: int, sizes: tuple[int, ...], widths: tuple[int, ...], *extra: Slot
+) -> dict[Mode, list[Slot]]:
     plain = [Slot("plain", n) for n in (*range(3, 34), *sizes)]
     many = [Slot("many columns", n, p) for p in widths for n in ((24, p + 37) if p < 70 else (24,))]
     many += [Slot("large support", p + 70, p) for p in widths if 60 < p < 200]
     return {
-        "default": [*plain, *many, *map(Slot, (*KINDS, "units", "small coefficient") * rounds)],
+        "default": [*plain, *many, *map(Slot, (*KINDS, "units", "small coefficient") * rounds), *extra],
         "stress": [*map(Slot, (*STRESS_KINDS, "extreme units") * 4)],
     }
 
@@ -84,7 +87,7 @@ def draw(rng: Rng, scope: Scope, slot: Slot, mode: Mode, turn: int) -> Case:
         a["X"] = X * log_uniform(rng, 1e5, 1e9)
     elif kind == "huge offset":
         a["X"] = X + log_uniform(rng, 1e4, 1e7)
-    if kind == "small coefficient" or (kind == "units" and rng.random() < 0.7):
+    if kind in ("small coefficient", "many rows") or (kind == "units" and rng.random() < 0.7):
         a = _near_a_knot(rng, scope, a)
     if kind in ("units", "extreme units"):
         return Case(kind, _other_units(rng, scope, a, c, mode), mode, UNITS_FLOOR)
