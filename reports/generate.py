@@ -12,7 +12,7 @@ from pathlib import Path
 
 from verify.claims.loading import load_claims
 from verify.claims.plain import describe_all
-from verify.claims.results import Result, Role, result_from
+from verify.claims.results import FAILS, Result, Role, result_from
 from verify.report.markdown import escaped, render_block
 from verify.report.model import Code, Table
 from verify.report.standing import statements
@@ -67,7 +67,7 @@ def verdicts(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _row(result: Result) -> list[str]:
-    controls = str(sum(control.verdict == "refuted" for control in result.controls) or "-")
+    controls = str(sum(control.verdict in FAILS for control in result.controls) or "-")
     tightness = sampled(None if result.verdict == "refuted" else result.tightness)
     return [result.id, result.role, result.verdict, result.evidence or "-", tightness, controls]
 

@@ -14,6 +14,7 @@ from .claims.relations import subset as subset
 from .exact.functions import ceil as ceil
 from .exact.functions import exp as exp
 from .exact.functions import floor as floor
+from .exact.functions import guess as guess
 from .exact.functions import is_exact as is_exact
 from .exact.functions import log as log
 from .exact.functions import maximum as maximum

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import UndefinedError, is_exact, linalg, number
+from verify import UndefinedError, guess, is_exact, linalg, number
 from verify.reference import alo
 from verify.reference.alo import literal
 
@@ -124,30 +124,22 @@ def _spread(values: Any, S: Any, p: int) -> Any:
     return b
 
 
-def _floats(values: Any) -> Any:
-    array = np.asarray(values)
-    if array.dtype != object:
-        return array.astype(float)
-    return np.array([number(x).approximate() for x in array.flat]).reshape(array.shape)
-
-
 def _float_minimiser(model: Model, weight: int) -> Any:
     R = model.penalty
-    options = {name: value if name == "groups" else _floats(value)[()] for name, value in R.sparsity.items()}
+    options = {name: value if name == "groups" else number(value) for name, value in R.sparsity.items()}
     if R.B is not None:
-        smooth = Penalty(0.0, B=_floats(R.B), quartic=float(_floats(R.quartic)))
+        smooth = Penalty(0.0, B=number(R.B), quartic=number(R.quartic))
         options["penalty"] = alo.SmoothPenalty(smooth.gradient, smooth.hessian)
     if weight != 1:
         options["sample_weight"] = np.full(len(model.y), weight)
-    fit = alo.fit(_floats(model.X), _floats(model.y), loss=model.loss, l2=float(_floats(R.l2)), **options)
-    return fit.coefficients
+    return alo.fit(number(model.X), number(model.y), loss=model.loss, l2=number(R.l2), **options).coefficients
 
 
 def _exact_minimiser(model: Model, weight: int) -> Any:
-    R, X, guess = model.penalty, model.X, _float_minimiser(model, weight)
+    R, X, start = model.penalty, model.X, guess(_float_minimiser, model, weight)
     # Where a coefficient is just about to leave zero, the solver may return rounding noise for it.
-    guess = np.where(abs(guess) > _VISIBLE * abs(guess).max(), guess, 0.0)
-    S, p = R.support(guess), len(guess)
+    start = np.where(abs(start) > _VISIBLE * abs(start).max(), start, 0.0)
+    S, p = R.support(start), len(start)
 
     def hessian(z: Any) -> Any:
         b = _spread(z, S, p)
@@ -155,7 +147,7 @@ def _exact_minimiser(model: Model, weight: int) -> Any:
         return (X[:, S].T * D) @ X[:, S] * weight + R.hessian(b)
 
     on_support = linalg.minimiser(
-        lambda z: model.gradient(_spread(z, S, p), weight)[S], hessian, guess[S], R.l2
+        lambda z: model.gradient(_spread(z, S, p), weight)[S], hessian, start[S], R.l2
     )
     b = _spread(on_support, S, p)
     if R.room(b, X.T @ model.score(b) * weight) < 0:

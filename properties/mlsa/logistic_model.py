@@ -1,7 +1,7 @@
 """The objects of Section 7 for one sample, in the arithmetic in force.
 
 The search uses the reference implementation and its error estimates. Confirmation uses rigorous balls, which
-reach the optimum and the level sets for d = 1 only; a violation in more dimensions has evidence `float`.
+reach the optimum and the level sets for d = 1 only; a violation in more dimensions rests on floats.
 """
 
 from abc import ABC, abstractmethod
@@ -11,13 +11,12 @@ from typing import Any
 import numpy as np
 from hypothesis import assume, reject
 
-import verify
-from verify import UndefinedError, floor, is_exact, number, sqrt
+from verify import UndefinedError, floor, is_exact, linalg, maximum, number, ratio, sqrt
+from verify.exact.logistic_line import LogisticLine
 from verify.reference import logistic
 
 from . import bounds
 from .logistic_cases import Sample, Vector
-from .logistic_line import Line, flint, order_statistic
 
 SETTING = (
     "‖x_i‖ ≤ R, y_i = ±1, H is the ball of radius r, and A = Σ x_i x_i' is invertible.",
@@ -33,7 +32,7 @@ def sigma(z: Any) -> Any:
 
 
 def loss(margin: Any) -> Any:
-    return np.log1p(np.exp(-margin)) if is_exact() else np.logaddexp(0, -margin)
+    return np.logaddexp(0, -margin)
 
 
 def in_unit_ball(u: Vector, d: int) -> Any:
@@ -180,20 +179,12 @@ class _Floats(Model):
         return np.sort(values, axis=1)[:, rank]
 
 
-def _balls(values: Any) -> list[Any]:
-    return [flint.arb(value.value) for value in np.ravel(number(values))]
-
-
-def _exact(balls: Any) -> Any:
-    return np.array([verify.Exact(ball) for ball in balls])
-
-
 class _Balls(Model):
     rounding = 0
 
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
-        assume(flint.fmpq_mat([[entry.value for entry in row] for row in self.A]).det() != 0)
+        assume(linalg.determinant(self.A) != 0)
 
     @property
     def least_eigenvalue(self) -> Any:
@@ -201,41 +192,43 @@ class _Balls(Model):
             raise TypeError("rigorous level sets need d = 1")
         return self.A[0, 0]
 
-    def _line(self, counts: Any) -> Line:
-        return Line(_balls(self.signed), _balls(counts), *_balls([self.r, self.reach / self.R]))
+    def _line(self, counts: Any) -> LogisticLine:
+        edge = self.reach / self.R
+        return LogisticLine(self.signed[:, 0], counts, self.r, edge)
 
-    def _lines_without(self) -> list[Line]:
+    def _lines_without(self) -> list[LogisticLine]:
         return [self._line(self.counts - one) for one in np.eye(len(self.X), dtype=int)]
 
     @cached_property
-    def _full(self) -> Line:
+    def _full(self) -> LogisticLine:
         return self._line(self.counts)
 
     @property
     def optimum(self) -> Any:
-        return _exact([self._full.theta])
+        return np.array([self._full.theta])
 
     @property
     def interior(self) -> bool:
         return self._full.interior
 
     def best_without(self) -> Any:
-        return _exact(line.best for line in self._lines_without())
+        return np.array([line.best for line in self._lines_without()])
 
     def whiten(self, u: Vector) -> Any:
         return in_unit_ball(u, self.d) / sqrt(self.least_eigenvalue)
 
     def distance(self, theta: Any) -> Any:
-        return verify.Exact(_balls(abs(theta[0]) - self.r)[0].max(0)) * sqrt(self.least_eigenvalue)
+        return maximum(abs(theta[0]) - self.r, 0) * sqrt(self.least_eigenvalue)
 
     def volumes(self, tolerances: Any) -> tuple[Any, Any]:
-        lengths = _exact(self._full.lengths(_balls(tolerances)))
+        lengths = self._full.lengths(tolerances)
         return lengths * sqrt(self.least_eigenvalue) / (2 * self.R_B), np.zeros(len(lengths), dtype=int)
 
     def averages(self, tolerances: Any) -> tuple[Any, Any]:
-        rows = zip(self._lines_without(), _balls(self.signed), strict=True)
-        values = np.array([_exact(line.averages(z, _balls(tolerances))) for line, z in rows])
+        rows = zip(self._lines_without(), self.signed[:, 0], strict=True)
+        values = np.array([line.averages(z, tolerances) for line, z in rows])
         return values, np.zeros(values.shape, dtype=int)
 
     def ranked(self, values: Any, rank: int) -> Any:
-        return _exact(order_statistic(_balls(row), rank) for row in values)
+        # Unlike a sort, a quantile need not tell overlapping balls apart.
+        return np.quantile(values, ratio(rank, max(values.shape[1] - 1, 1)), axis=1)

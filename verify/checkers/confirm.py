@@ -1,8 +1,9 @@
-"""Deciding one case beyond doubt: the same body, run again on exact numbers."""
+"""Deciding one case beyond doubt: the same body, run again behind the gate on exact numbers."""
 
+import math
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 import hypothesis
@@ -10,147 +11,166 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.errors import UnsatisfiedAssumption
 
-from ..claims.failures import explain
 from ..claims.model import Body
-from ..claims.plain import map_numbers, numbers_in
 from ..claims.results import Evidence, Outcome
-from ..exact.functions import EXACTLY, using
-from ..exact.number import exact
-from ..exact.precision import Ledger, Undecided, until_decided
-from .counters import exact_counters
+from ..exact.functions import EXACTLY
+from ..exact.precision import LADDER, Ledger
+from . import measure
 from .driver import drive
-from .measure import NEAR, Reading, measure
-from .rounding import judge_margin
+from .measure import TIE, Reading
 
 T = TypeVar("T")
+Inputs = dict[str, Any]
 
+MOST_STEPS = 10_000_000
+"""For confirming one violation: about half a minute."""
+FEWER_STEPS = 300_000
+"""Where less is at stake: for a control, which a suspect catches too, and where floats show no violation."""
 TIED = "balls that still overlapped at the precision cap were counted as equal"
-EXCUSED = "violations of the size of rounding were set aside"
-UNSEEN = (
-    "floats do not show this violation. A float input means its exact binary value, so 0.1 is not 1/10 and "
-    "normalised weights need not sum to 1: draw Fractions, or normalise in the body"
-)
-WRAPPED = "a NumPy integer may have overflowed: use Python's integers, as in math.prod and sum, or floats"
+WITHIN_ERROR = "the sides agree only within the stated error"
+COMPUTED = "the case holds floats that were computed outside the body, and their rounding could decide it"
+UNCHECKED = "whether these inputs lie in the claim's domain was not checked"
+OUTSIDE = Outcome(verdict="inconclusive", reason="these inputs are outside the claim's domain")
+
+
+@dataclass(frozen=True)
+class Case:
+    inputs: Inputs
+    meant: Callable[[], Inputs] | None = None
+    """The inputs, with an exact number in place of each float whose meaning the domain knows."""
+    is_unrounded: Callable[[], bool] = bool
+    """Whether the floats that remain are known not to have been rounded."""
 
 
 @dataclass(frozen=True)
 class Decision:
-    state: Literal["violated", "holds", "outside", "unclear"]
-    """`outside`: the case does not meet the claim's hypotheses."""
+    state: Literal["refuted", "suspect", "holds", "outside", "unknown"]
+    """`outside`: the case does not meet the hypotheses. `unknown`: only floats, which show no violation."""
     reading: Reading | None = None
     evidence: Evidence = "exact"
-    note: str = ""
+    doubt: str = ""
+    """Why this is not certain, if it is not."""
+    steps: int = 0
 
-    def refutation(self, inputs: dict[str, Any]) -> Outcome:
+    def outcome(self, inputs: Inputs, domain: str) -> Outcome:
         assert self.reading is not None
+        is_refuted = self.state == "refuted"
+        stated = f"beyond the stated error, in floats: {self.doubt}" if self.doubt else ""
         return Outcome(
-            verdict="refuted",
+            verdict="refuted" if is_refuted else "suspect",
             evidence=self.evidence,
-            reason=self.note,
+            reason=stated if is_refuted else f"no exact run bears it out: {self.doubt}",
             tightness=self.reading.ratio,
             margin=-self.reading.excess if self.reading.ratio is None else None,
-            counterexample=self.reading.witness(inputs),
+            counterexample=replace(self.reading.witness(inputs), domain=domain),
         )
 
 
-def in_floats(body: Body, inputs: dict[str, Any]) -> Reading:
+def in_floats(body: Body, inputs: Inputs) -> Reading:
     """Raises `UnsatisfiedAssumption` outside the hypotheses. The body gets its own copy of the case."""
     with np.errstate(all="ignore"):
-        return measure(body(**deepcopy(inputs)))
+        return measure.in_floats(body(**deepcopy(inputs)))
 
 
-def decide(body: Body, inputs: dict[str, Any]) -> Decision:
-    try:
-        reading, ledger = _with_counters_if_possible(body, inputs)
-    except UnsatisfiedAssumption:
-        return Decision("outside")
-    except Undecided as error:
-        return Decision("unclear", note=f"exact arithmetic could not decide it: {error}")
-    except Exception as error:
-        return _decide_in_floats(body, inputs, f"the body cannot take exact numbers: {explain(error)}")
-    if ledger.wrapped or reading.wrapped:
-        return Decision("unclear", note=WRAPPED)
-    if ledger.rounded and reading.violated:
-        return _decide_in_floats(body, inputs, "a rounded float entered the exact run")
-    state: Literal["violated", "holds"] = "violated" if reading.violated else "holds"
-    note = TIED if ledger.tied else UNSEEN if reading.violated and _hidden_in_floats(body, inputs) else ""
-    return Decision(state, reading, "float" if ledger.rounded else "exact", note)
+def decide(body: Body, case: Case, *, proving: bool = False, limit: float = MOST_STEPS) -> Decision:
+    """With `proving`, a case that holds must hold beyond doubt too, and takes as long as it needs."""
+    attempt = _Attempt(body, case, math.inf if proving else limit)
+    decision = attempt.at_face_value(warm=proving)
+    if decision.state == "refuted" and proving:
+        decision = attempt.at_face_value(warm=False)
+    must_be_certain = decision.state == "refuted" or (proving and not decision.doubt)
+    if must_be_certain and attempt.met_floats:
+        widened = attempt.allowing_for_rounding()
+        if (widened.state != decision.state or widened.doubt) and not case.is_unrounded():
+            is_wide = decision.reading is not None and abs(decision.reading.gap) > TIE
+            state: Any = "unknown" if decision.state == "refuted" else decision.state
+            decision = replace(decision, state=state, doubt=COMPUTED)
+            if state == "unknown" and not is_wide:
+                # It is a tie, and has been rerun: the sides meet, up to the rounding of the case.
+                decision = _as_tie(decision)
+    if decision.state == "unknown":
+        decision = _by_floats(body, case.inputs, decision.doubt)
+    return replace(decision, steps=attempt.steps)
 
 
-def _with_counters_if_possible(body: Body, inputs: dict[str, Any]) -> tuple[Reading, Ledger]:
-    try:
-        with exact_counters(body):
-            return _exactly(body, inputs)
-    except (UnsatisfiedAssumption, Undecided):
-        raise
-    except Exception:  # An index array, say, needs plain integers.
-        return _exactly(body, inputs)
+def _as_tie(decision: Decision) -> Decision:
+    assert decision.reading is not None
+    reading = decision.reading
+    is_informative = reading.informative and reading.kind != "<"
+    return replace(
+        decision, state="holds", reading=replace(reading, violated=False, informative=is_informative)
+    )
 
 
-def _exactly(body: Body, inputs: dict[str, Any]) -> tuple[Reading, Ledger]:
-    def run() -> Reading:
-        return measure(body(**map_numbers(inputs, exact)), exactly=True)
+class _Attempt:
+    """The exact runs of one case."""
 
-    with using(EXACTLY), np.errstate(all="ignore"):
-        reading, ledger = until_decided(run)
-        if ledger.trusted and not ledger.rounded:
-            # A 1.0 may be a sum that was rounded. If it was written, a second run meets the very same object.
-            ledger.rounded = not set(map(id, ledger.trusted)) >= set(map(id, until_decided(run)[1].trusted))
-    return reading, ledger
+    def __init__(self, body: Body, case: Case, limit: float) -> None:
+        self._body, self._case, self._limit = body, case, limit
+        self.steps, self.met_floats = 0, False
+
+    def at_face_value(self, *, warm: bool) -> Decision:
+        from ..gate.uncertain import binary
+
+        def noted(floats: Any) -> Any:
+            self.met_floats = True
+            return binary(floats)
+
+        return self._run(noted, LADDER, warm)
+
+    def allowing_for_rounding(self) -> Decision:
+        from ..gate.uncertain import rough
+
+        # More digits would not narrow these balls.
+        return self._run(rough, LADDER[:1], warm=False)
+
+    def _run(self, floats: Callable[[Any], Any], ladder: tuple[int, ...], warm: bool) -> Decision:
+        from ..gate.running import NotExact, run
+        from ..gate.world import World
+
+        def job(world: World) -> Reading:
+            inputs = self._case.meant() if self._case.meant else self._case.inputs
+            return measure.exactly(world.body(self._body)(**world.twin(inputs, floats)))
+
+        record = Ledger(limit=self._limit)
+        try:
+            with np.errstate(all="ignore"):
+                reading = run(EXACTLY, self._body, job, record, ladder=ladder, warm=warm)
+        except UnsatisfiedAssumption:
+            return Decision("outside", doubt=TIED if record.tied else "")
+        except NotExact as error:
+            return Decision("unknown", doubt=str(error))
+        finally:
+            self.steps += record.steps
+        if not reading.violated:
+            left_open = WITHIN_ERROR if reading.has_error_bar else TIED
+            return Decision(
+                "holds", reading, doubt=TIED if record.tied else left_open if reading.open else ""
+            )
+        return Decision("suspect", reading, doubt=TIED) if record.tied else Decision("refuted", reading)
 
 
-def _hidden_in_floats(body: Body, inputs: dict[str, Any]) -> bool:
-    """Whether an exact violation may come from how the case's own floats were rounded."""
-    if not any(isinstance(x, float | np.floating) for x in numbers_in(inputs)):
-        return False
-    try:
-        return _is_within_rounding(in_floats(body, inputs))
-    except Exception:
-        return False
-
-
-def _is_within_rounding(reading: Reading) -> bool:
-    return not reading.violated or (reading.kind != "<" and reading.gap < NEAR)
-
-
-def _holds_without_integers(body: Body, inputs: dict[str, Any]) -> bool:
-    """Whether a violation vanishes when whole numbers are given as floats, which cannot wrap around."""
-    widened = map_numbers(inputs, lambda x: float(x) if isinstance(x, int | np.integer) else x, dtype=float)
-    try:
-        return _is_within_rounding(in_floats(body, widened))
-    except Exception:  # They may be sizes or seeds.
-        return False
-
-
-def _decide_in_floats(body: Body, inputs: dict[str, Any], why: str) -> Decision:
+def _by_floats(body: Body, inputs: Inputs, why: str) -> Decision:
     try:
         reading = in_floats(body, inputs)
     except UnsatisfiedAssumption:
-        return Decision("outside")
-    if reading.wrapped:
-        return Decision("unclear", note=WRAPPED)
+        return Decision("outside", None, "float", why)
     if not reading.violated:
-        return Decision("holds", reading, "float")
-    with np.errstate(all="ignore"):
-        margin = judge_margin(body, inputs, reading)
-    if margin == "rounding":
-        return Decision("holds", None, "float", f"{EXCUSED}, as {why}")
-    if margin == "real" and _holds_without_integers(body, inputs):
-        return Decision("unclear", note=WRAPPED)
-    if margin == "real":
-        return Decision("violated", reading, "float", why)
-    return Decision("unclear", reading, "float", f"{why}, and rounding may explain {reading.witness({})}")
+        return Decision("unknown", reading, "float", why)
+    return Decision(
+        "refuted" if reading.has_error_bar and why != COMPUTED else "suspect", reading, "float", why
+    )
 
 
-def replay(body: Body, inputs: dict[str, Any]) -> Outcome:
-    decision = inside_hypothesis(lambda: decide(body, inputs))
-    if decision.state == "violated":
-        return decision.refutation(inputs)
-    sides = f": {decision.reading.witness(inputs)}" if decision.reading else " up to rounding"
+def replay(body: Body, case: Case, domain: str = "") -> Outcome:
+    decision = inside_hypothesis(lambda: decide(body, case))
+    if decision.state in ("refuted", "suspect"):
+        return decision.outcome(case.inputs, domain)
+    sides = f": {decision.reading.witness(case.inputs)}" if decision.reading else ""
     reasons = {
         "holds": f"the claim holds on these inputs{sides}",
         "outside": "these inputs do not meet the claim's hypotheses",
-        "unclear": f"these inputs may be a violation, but {decision.note}",
+        "unknown": f"floats show no violation beyond rounding{sides}, and {decision.doubt}",
     }
     return Outcome(verdict="inconclusive", reason=reasons[decision.state])
 
@@ -162,3 +182,10 @@ def inside_hypothesis(job: Callable[[], T]) -> T:
     returned: list[T] = []
     drive(st.none(), lambda _: returned.append(job()), cases=1, seed=0)
     return returned[0]
+
+
+def unchecked(outcome: Outcome) -> Outcome:
+    """A replay that could not tell whether its case lies in the domain says so."""
+    if outcome.counterexample is None:
+        return outcome
+    return replace(outcome, reason=f"{outcome.reason}; {UNCHECKED}" if outcome.reason else UNCHECKED)

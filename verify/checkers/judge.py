@@ -8,20 +8,21 @@ from typing import Any
 
 from ..claims.certificates import read_certificate, stored_path
 from ..claims.failures import explain
-from ..claims.model import Claim
+from ..claims.model import Claim, Variant
 from ..claims.plain import decode_all
-from ..claims.results import ControlResult, Outcome, Result
+from ..claims.results import FAILS, ControlResult, Outcome, Result
 from ..claims.settings import Settings
 from ..reference.errors import InputError
+from .confirm import UNCHECKED
 from .tally import BodyFailed
 
 
 def judge(claim: Claim, settings: Settings) -> Result:
     start = time.perf_counter()
-    if claim.expect == "refuted" and not settings.fresh and stored_path(claim).exists():
-        outcome = guarded(lambda: replay_stored(claim))
-    else:
-        outcome = guarded(lambda: claim.method.attack(claim.trial(settings)))
+    is_stored = claim.expect and not settings.fresh and stored_path(claim).exists()
+    outcome = guarded(
+        lambda: (replay_stored(claim) if is_stored else None) or claim.method.attack(claim.trial(settings))
+    )
     controls = []
     if outcome.verdict in ("survived", "proved"):
         for control in claim.controls:
@@ -44,13 +45,13 @@ def conclude(
 ) -> Result:
     """The verdict is computed first; what was expected only adds to the reason."""
     stands = outcome.verdict in ("survived", "proved")
-    alive = next((control for control in controls if control.verdict != "refuted"), None)
+    alive = next((control for control in controls if control.verdict not in FAILS), None)
     if stands and alive:
         why = f": {alive.reason}" if alive.reason else ", so this attack may be unable to fail"
         reason = f"the control {alive.name!r} was not refuted ({alive.verdict}){why}"
         outcome = replace(outcome, verdict="inconclusive", reason=reason)
-    elif stands and claim.expect == "refuted":
-        outcome = replace(outcome, reason="expected to be refuted, but no counterexample was found")
+    elif stands and claim.expect:
+        outcome = replace(outcome, reason=f"expected to be {claim.expect}, but no counterexample was found")
     return Result(
         **vars(outcome),
         id=claim.id,
@@ -70,7 +71,7 @@ def conclude(
 def replay(claim: Claim, encoded: dict[str, Any]) -> Outcome:
     """Recompute both sides from a certificate's inputs."""
     inputs = decoded_inputs(claim, encoded)
-    return guarded(lambda: claim.method.replay(claim.body, inputs))
+    return guarded(lambda: claim.method.replay(Variant(claim), inputs))
 
 
 def decoded_inputs(claim: Claim, encoded: dict[str, Any]) -> dict[str, Any]:
@@ -87,14 +88,20 @@ def decoded_inputs(claim: Claim, encoded: dict[str, Any]) -> dict[str, Any]:
     return inputs
 
 
-def replay_stored(claim: Claim) -> Outcome:
+def replay_stored(claim: Claim) -> Outcome | None:
+    """None if the certificate was found in another domain, or may have been."""
     path = stored_path(claim)
     try:
-        outcome = replay(claim, read_certificate(path).inputs)
+        certificate = read_certificate(path)
+        if not claim.method.covers(decoded_inputs(claim, certificate.inputs), certificate.domain):
+            return None
+        outcome = replay(claim, certificate.inputs)
     except InputError as error:
         outcome = Outcome(verdict="error", reason=str(error))
-    if outcome.verdict == "refuted":
-        return replace(outcome, found_by="stored")
+    if outcome.counterexample:
+        found = replace(outcome.counterexample, domain=certificate.domain)
+        reason = outcome.reason.removesuffix(UNCHECKED).removesuffix("; ")
+        return replace(outcome, found_by="stored", counterexample=found, reason=reason)
     return replace(
         outcome, reason=f"the stored certificate {path.name} no longer refutes it: {outcome.reason}"
     )

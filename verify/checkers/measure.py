@@ -1,20 +1,25 @@
 """How close the relations that a body returned came to failing, in floats or in exact numbers."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..claims.plain import encode
 from ..claims.relations import Relation, relations_in
 from ..claims.results import Witness
-from ..exact.number import Exact, Rational, computed, may_have_wrapped
-from ..exact.precision import Undecided, ledger
+from ..exact.number import Exact, Rational, exact, known_order, real, require_tie
+from ..exact.precision import Undecided, spend
 
-NEAR = 1e-12
+TIE = 1e-9
 """Floats that are this close, relative to their size, could lie either way round."""
+_TIE_IN_SINGLE_PRECISION = 1e-4
+_NOISE = 1e-12
+"""What rounding leaves of a zero, relative to the largest entry beside it."""
+_UNDERFLOW = 1e-300
 _NEGATION = {"<=": ">", "<": ">=", "=": "≠", "⊆": "⊄"}
 
 
@@ -27,47 +32,71 @@ class Reading:
     rhs: Any
     label: str
     violated: bool
+    """Never through a tie or an overflow."""
     gap: float
     """The excess, relative to the size of the sides: from -1 (slack) through 0 (tight) to 1."""
     excess: float
     """lhs - rhs, or its absolute value for an equality."""
-    size: float
     ratio: float | None
     informative: bool
-    rounded: bool
-    """Whether a side is a float."""
-    wrapped: bool = False
-    """Whether a side is a NumPy integer that may have overflowed."""
+    open: bool = False
+    """Whether this arithmetic leaves some entry open: a tie, an overflow, or one inside its error bar."""
+    could_inform: bool = False
+    """Whether the body marked the case as informative, whatever the arithmetic made of it."""
+    has_error_bar: bool = False
 
     def witness(self, inputs: dict[str, Any]) -> Witness:
         relation = _NEGATION[self.kind] if self.violated else self.kind
-        digits = 6 if abs(self.gap) > 1e-4 else 17
+        digits = next((k for k in (6, 17, 60) if abs(self.gap) > 10.0 ** (2 - k)), 17)
         sides = _shown(self.lhs, digits), relation, _shown(self.rhs, digits)
         return Witness({name: encode(value) for name, value in inputs.items()}, *sides, self.label)
 
 
-def measure(conclusion: object, *, exactly: bool = False) -> Reading:
+class _Entries(NamedTuple):
+    """What an arithmetic says of each entry of a relation."""
+
+    excess: np.ndarray
+    gaps: np.ndarray
+    violated: np.ndarray
+    open: np.ndarray
+    informative: np.ndarray
+
+
+def in_floats(conclusion: object) -> Reading:
+    return _measure(conclusion, _compare_floats)
+
+
+def exactly(conclusion: object) -> Reading:
+    """Raises `Undecided` where a higher precision could say more."""
+    return _measure(conclusion, _compare_exactly)
+
+
+def _measure(conclusion: object, compare: Callable[..., _Entries]) -> Reading:
     readings = [
-        _inclusion(relation) if relation.kind == "⊆" else _comparison(relation, exactly)
+        _inclusion(relation) if relation.kind == "⊆" else _comparison(relation, compare)
         for relation in relations_in(conclusion)
     ]
-    # An inequality says how close a case came; an equality that holds says nothing.
-    closest = max(readings, key=lambda r: (r.violated and r.gap > 1e-9, r.violated, _rank(r)))
+    closest = max(readings, key=_rank)
+    if compare is _compare_exactly and not closest.violated:
+        for reading in readings:
+            if reading.open and not reading.has_error_bar:
+                require_tie(real(reading.lhs).value, real(reading.rhs).value)
     if len(readings) == 1:
         return closest
-    counted = [r for r in readings if r.informative]
-    ratios = [r.ratio for r in counted if r.ratio is not None]
+    counted = [r for r in readings if r.could_inform]
     return replace(
         closest,
-        informative=bool(counted),
-        ratio=max(ratios, default=None),
-        rounded=any(r.rounded for r in readings),
-        wrapped=any(r.wrapped for r in readings),
+        informative=any(r.informative for r in readings),
+        could_inform=bool(counted),
+        ratio=max((r.ratio for r in counted if r.ratio is not None), default=None),
+        open=any(r.open for r in readings),
     )
 
 
-def _rank(reading: Reading) -> tuple[bool, bool, float]:
-    return reading.informative, reading.kind != "=", reading.gap
+def _rank(reading: Reading) -> tuple[bool, bool, bool, bool, float]:
+    """An inequality says how close a case came; an equality that holds says nothing."""
+    is_wide = reading.violated and reading.gap > TIE
+    return is_wide, reading.violated, reading.could_inform, reading.kind != "=", reading.gap
 
 
 def _inclusion(relation: Relation) -> Reading:
@@ -75,81 +104,55 @@ def _inclusion(relation: Relation) -> Reading:
     if isinstance(lhs, np.ndarray):
         lhs, rhs = np.broadcast_arrays(lhs, rhs)
         outside, spare, size = int((lhs & ~rhs).sum()), int((rhs & ~lhs).sum()), int(lhs.sum() + rhs.sum())
-        rounded = False
     else:
         outside, spare, size = len(lhs - rhs), len(rhs - lhs), len(lhs) + len(rhs)
-        rounded = any(isinstance(member, float) for member in lhs | rhs)
-        ledger().rounded |= rounded
-    excess = outside or -spare
+    excess, marked = outside or -spare, relation.informative
     gap = excess / size if size else -1.0
-    return Reading(
-        "⊆", lhs, rhs, relation.label, outside > 0, gap, excess, 0, None, relation.informative, rounded
-    )
+    return Reading("⊆", lhs, rhs, relation.label, outside > 0, gap, excess, None, marked, could_inform=marked)
 
 
-def _comparison(relation: Relation, exactly: bool) -> Reading:
+def _comparison(relation: Relation, compare: Callable[..., _Entries]) -> Reading:
     kind = relation.kind
     lhs, rhs, error = _entries(relation)
     if not lhs.size:
-        return Reading(
-            kind, "nothing", "nothing", relation.label, False, -1.0, -math.inf, 0, None, False, False
-        )
-    rounded = _has_floats(lhs) or _has_floats(rhs)
-    left, right, slack = _floats(lhs), _floats(rhs), _floats(error)
-    if not exactly and (np.isnan(left).any() or np.isnan(right).any() or np.isnan(slack).any()):
-        raise FloatingPointError(f"a side is NaN{f' in {relation.label}' if relation.label else ''}")
-    if exactly:
-        # A float that ties with a plain number may have been rounded onto it, in a cache or a table.
-        is_plain_tie = (
-            rounded and object not in (lhs.dtype, rhs.dtype) and np.isclose(left, right, NEAR, 0).any()
-        )
-        if (_has_floats(lhs) and _has_floats(rhs)) or slack.any() or is_plain_tie:
-            ledger().rounded = True
-        # A float side is passed on as the object that it is, which tells whether it was written or computed.
-        lhs, rhs = (
-            np.array([computed(x) for x in ([given] * len(side) if type(given) is float else side.tolist())])
-            for given, side in ((relation.lhs, lhs), (relation.rhs, rhs))
-        )
-        if slack.any():
-            excess = _floats(lhs - rhs)
-        else:
-            excess = np.array([_exact_excess(a, b) for a, b in zip(lhs, rhs, strict=True)])
-    else:
-        excess = np.where(left == right, 0.0, left - right)
-        if not rounded:
-            # Integers and fractions too close for floats to tell apart.
-            excess = np.where(excess == 0, (lhs > rhs) * math.ulp(0) - (lhs < rhs) * math.ulp(0), excess)
-    sizes = np.abs(left) + np.abs(right)
-    if kind == "=":
-        excess, sizes = np.abs(excess), np.full_like(sizes, sizes.max())
-    violated = excess > slack
-    # Balls that overlap may still differ, so they neither break a strict inequality nor bear it out.
-    is_tied = kind == "<" and exactly and ledger().tied and (excess == 0).any()
-    if kind == "<" and not is_tied:
-        violated |= excess == 0
-    gaps = np.where(np.isfinite(sizes), excess / sizes, np.sign(excess))
-    gaps[np.isnan(gaps)] = 0.0 if kind == "=" or violated.any() else -1.0
-    k = int(np.argmax(gaps + 4 * violated))
-    has_ratio = kind != "=" and left[k] >= 0 and 0 < right[k] < math.inf
-    decided = not is_tied and (kind == "=" or not slack[k] or abs(excess[k]) > slack[k])
+        return Reading(kind, "nothing", "nothing", relation.label, False, -1.0, -math.inf, None, False)
+    found = compare(relation, lhs, rhs, error)
+    # Between balls an open entry must be shown, since it decides whether the precision rises.
+    first = 8 * found.violated + 4 * (found.open & (compare is _compare_exactly))
+    k = int(np.argmax(found.gaps + first))
     return Reading(
         kind,
         lhs[k],
         rhs[k],
         relation.label if lhs.size == 1 else f"{relation.label} entry {k}".strip(),
-        bool(violated[k]),
-        min(max(float(gaps[k]), -1.0), 1.0),  # Exact sides can differ though both underflow as floats.
-        float(excess[k]),
-        float(sizes[k]),
-        float(left[k] / right[k]) if has_ratio else None,
-        relation.informative and bool(decided),
-        rounded,
-        may_have_wrapped(relation.lhs) or may_have_wrapped(relation.rhs),
+        bool(found.violated[k]),
+        float(found.gaps[k]),
+        float(found.excess[k]),
+        _ratio(lhs[k], rhs[k]) if kind != "=" else None,
+        relation.informative and bool(found.informative.any()),
+        bool(found.open.any()),
+        relation.informative and bool(found.informative[k] or not _is_positive(error[k])),
+        _is_positive(error[k]),
     )
 
 
+def _is_positive(x: Any) -> bool:
+    return bool((x.value if isinstance(x, Exact) else x) > 0)
+
+
+def _ratio(lhs: Any, rhs: Any) -> float | None:
+    if isinstance(lhs, Exact) or isinstance(rhs, Exact):
+        lhs, rhs = real(lhs), real(rhs)
+        is_defined = not lhs.value < 0 and rhs.value > 0 and abs(rhs.value) != exact(math.inf).value
+        return max((lhs / rhs).approximate(), 0.0) if is_defined else None
+    left, right = _nearest(lhs), _nearest(rhs)
+    return left / right if left >= 0 and 0 < right < math.inf else None
+
+
 def _entries(relation: Relation) -> list[np.ndarray]:
-    sides = [np.asarray(side) for side in (relation.lhs, relation.rhs, relation.error)]
+    # NumPy alone would round the integers of [-1, 3**40].
+    given = relation.lhs, relation.rhs, relation.error
+    sides = [np.array(side, dtype=object) if _has_integers(side) else np.asarray(side) for side in given]
     for side in sides:
         if side.dtype.kind not in "biufO":
             raise TypeError(f"a side must be real numbers, not {side!r}")
@@ -158,24 +161,81 @@ def _entries(relation: Relation) -> list[np.ndarray]:
     return [side.ravel() for side in (np.broadcast_arrays(*sides) if any(s.ndim for s in sides) else sides)]
 
 
-def _exact_excess(lhs: Exact, rhs: Exact) -> float:
-    """lhs - rhs as a float whose sign is certain, even where the difference underflows."""
-    if lhs == rhs:
-        return 0.0
-    size = abs((lhs - rhs).approximate())
-    if math.isnan(size):
+def _has_integers(side: Any) -> bool:
+    return isinstance(side, list | tuple) and any(type(x) is int or _has_integers(x) for x in side)
+
+
+def ties(left: np.ndarray, right: np.ndarray, share: float = TIE) -> tuple[np.ndarray, np.ndarray]:
+    """Where floats cannot be told apart: by their relative difference, and as noise around zero."""
+    sizes = np.maximum(np.abs(left), np.abs(right))
+    noise = _NOISE * (share / TIE) * sizes.max(initial=0, where=np.isfinite(sizes))
+    around_zero = np.where((left == 0) | (right == 0), max(share, noise), min(share, noise))
+    return np.abs(left - right) <= share * sizes, (sizes <= around_zero) | (sizes < _UNDERFLOW)
+
+
+def _compare_floats(relation: Relation, lhs: np.ndarray, rhs: np.ndarray, error: np.ndarray) -> _Entries:
+    kind, (left, right, slack) = relation.kind, map(_floats, (lhs, rhs, error))
+    if np.isnan(left).any() or np.isnan(right).any() or np.isnan(slack).any():
+        raise FloatingPointError(f"a side is NaN{f' in {relation.label}' if relation.label else ''}")
+    excess = np.where(left == right, 0.0, left - right)
+    excess, sizes = np.abs(excess) if kind == "=" else excess, np.abs(left) + np.abs(right)
+    is_finite = np.isfinite(left) & np.isfinite(right)
+    if _has_floats(lhs) or _has_floats(rhs):
+        is_single = np.float32 in (lhs.dtype, rhs.dtype)
+        is_near, is_noise = ties(left, right, _TIE_IN_SINGLE_PRECISION if is_single else TIE)
+        is_noise &= slack == 0  # A stated error says what the noise is.
+        is_open = is_near | is_noise | ~is_finite
+        violated = (excess > slack) & ~is_open
+        gaps = np.where(is_noise & (excess > 0), np.minimum(excess, TIE), excess / sizes)
+    else:
+        # Floats may have decided these integers, so their ties are open too.
+        is_open = lhs == rhs
+        beyond = ~is_open if kind == "=" else lhs >= rhs if kind == "<" else lhs > rhs
+        violated, gaps = np.where(slack > 0, excess > slack, beyond), excess / sizes
+    gaps = np.where(is_finite, gaps, np.sign(excess))
+    gaps[np.isnan(gaps)] = 0.0 if kind != "<=" else -1.0
+    informative = is_finite if kind == "=" else violated | (~is_open & (np.abs(excess) > slack))
+    return _Entries(excess, gaps, violated, is_open, informative)
+
+
+def _compare_exactly(relation: Relation, lhs: np.ndarray, rhs: np.ndarray, error: np.ndarray) -> _Entries:
+    spend(4 * lhs.size)
+    rows = [_compare_one(relation.kind, *map(real, entry)) for entry in zip(lhs, rhs, error, strict=True)]
+    return _Entries(*map(np.array, zip(*rows, strict=True)))
+
+
+def _compare_one(kind: str, lhs: Exact, rhs: Exact, error: Exact) -> tuple[float, float, bool, bool, bool]:
+    order = known_order(lhs.value, rhs.value)
+    if order is not None and (lhs.is_infinite() or rhs.is_infinite()):
+        order = abs(order) if kind == "=" else order
+        return order * math.inf if order else 0.0, order, order > 0 or (kind, order) == ("<", 0), False, True
+    difference = abs(lhs - rhs) if kind == "=" else lhs - rhs
+    excess = difference.approximate() if order else 0.0
+    if order is None and not difference.value.is_finite():
         raise Undecided("a side is not a real number")
-    return math.copysign(max(size, math.ulp(0)), 1 if lhs > rhs else -1)
+    size = abs(lhs) + abs(rhs)
+    gap = (difference / size).approximate() if order else 0.0 if kind != "<=" or size.value > 0 else -1.0
+    gap = gap if math.isfinite(gap) else math.copysign(1, excess)
+    fails = order is not None and {"<=": order > 0, "<": order >= 0, "=": order != 0}[kind]
+    if error.value > 0:
+        is_outside_bar = known_order(abs(difference).value, error.value) == 1
+        is_open = order is None or (fails and not is_outside_bar)
+        return excess, gap, fails and is_outside_bar, is_open, kind == "=" or is_outside_bar
+    # Balls that overlap may still differ, so they neither break a strict inequality nor bear it out.
+    return excess, gap, fails, order is None, order is not None or kind != "<"
 
 
 def _has_floats(side: np.ndarray) -> bool:
-    return side.dtype.kind == "f" or (side.dtype == object and any(isinstance(x, float) for x in side))
+    is_float = (isinstance(x, float | np.floating) for x in side)
+    return side.dtype.kind == "f" or (side.dtype == object and any(is_float))
 
 
 def _floats(side: np.ndarray) -> np.ndarray:
-    if side.dtype != object:
-        return side.astype(float, copy=False)
-    return np.array([x if isinstance(x, float) else computed(x).approximate() for x in side])
+    return np.array(list(map(_nearest, side))) if side.dtype == object else side.astype(float, copy=False)
+
+
+def _nearest(x: Any) -> float:
+    return float(x) if isinstance(x, float | np.floating) else exact(x).approximate()
 
 
 def _shown(side: Any, digits: int) -> str:
@@ -184,8 +244,12 @@ def _shown(side: Any, digits: int) -> str:
     if isinstance(side, list | frozenset):
         members = list(map(str, side if isinstance(side, list) else sorted(side, key=str)))
         return "{" + ", ".join(members[:20] + ["..."] * (len(members) > 20)) + "}"
-    if isinstance(side, Rational | Fraction | int | np.integer):
-        side = computed(side)
-        if side.value.height_bits() <= 40:
-            return f"{side}" if side.denominator == 1 else f"{side} (≈ {side:.6g})"
-    return side if isinstance(side, str) else f"{side:.{digits}g}"
+    if isinstance(side, str | float | np.floating):
+        return side if isinstance(side, str) else f"{side:.{min(digits, 17)}g}"
+    if isinstance(side := exact(side), Rational):
+        fraction = Fraction(side.numerator, side.denominator)
+        if side.value.height_bits() <= (40 if digits == 6 or fraction.denominator > 1 else 200):
+            if fraction.denominator == 1:
+                return str(fraction)
+            return f"{side:.9g}" if Fraction(f"{side:.9g}") == fraction else f"{side} (≈ {side:.6g})"
+    return side.digits(digits)

@@ -3,18 +3,21 @@
 import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from hypothesis import reject, target
 from hypothesis import strategies as st
 
 from ..claims.model import Body, Trial
-from ..claims.results import Evidence, Outcome, Verdict
+from ..claims.results import Outcome, Verdict
 from . import confirm
 from .climber import BACKEND, climbing
+from .confirm import Inputs
+from .domain import Domain
 from .driver import Failing, Stop, drive
 from .measure import Reading
-from .tally import BodyFailed, Inputs, Tally, is_clear, read
+from .tally import BodyFailed, Tally, read
 
 Given = Mapping[str, st.SearchStrategy[Any]] | st.SearchStrategy[Inputs]
 
@@ -30,35 +33,54 @@ class Search:
     effort: float = 1
     success: Verdict = "survived"
 
+    @cached_property
+    def domain(self) -> Domain:
+        return _domain(self.given)
+
     def attack(self, trial: Trial) -> Outcome:
         given = trial.given(self.given)
-        strategy = st.fixed_dictionaries(dict(given)) if isinstance(given, Mapping) else given
+        domain = self.domain if given is self.given else _domain(given)
         cases = max(2 * FLOOR, round(self.effort * trial.settings.cases))
-        hunt = _Hunt(trial)
+        hunt = _Hunt(trial, domain)
         with climbing(trial.seed, cases) as climb:
-            hunt.run(strategy, cases, climb.score, BACKEND)
+            hunt.run(cases, climb.score, BACKEND)
         # Hypothesis's own generator adds the awkward values, and notices a domain that is used up.
-        exhausted = hunt.tally.violation is None and hunt.run(strategy, cases // 5, target, "hypothesis")
-        hunt.finish()
-        evidence: Evidence = "float" if hunt.tally.rounded else "exact"
+        exhausted = not hunt.is_over and hunt.run(cases // 5, target, "hypothesis")
         floor = 1 if exhausted else FLOOR
-        return hunt.tally.outcome("survived", evidence, floor)
+        hunt.finish(floor)
+        # Only a claim's own counterexample is ever stored.
+        return hunt.tally.outcome("survived", floor, lambda: "" if trial.control else domain.digest)
 
     def replay(self, body: Body, inputs: Inputs) -> Outcome:
-        return confirm.replay(body, inputs)
+        is_inside = self.domain.contains(inputs)
+        if is_inside is False:
+            return confirm.OUTSIDE
+        outcome = confirm.replay(body, self.domain.case(inputs))
+        return outcome if is_inside else confirm.unchecked(outcome)
+
+    def covers(self, inputs: Inputs, domain: str) -> bool:
+        is_inside = self.domain.contains(inputs)
+        return domain == self.domain.digest if is_inside is None else is_inside
+
+
+def _domain(given: Given) -> Domain:
+    return Domain(st.fixed_dictionaries(dict(given)) if isinstance(given, Mapping) else given)
 
 
 class _Hunt:
-    def __init__(self, trial: Trial) -> None:
-        self.trial = trial
-        self.tally = Tally(trial.body)
+    def __init__(self, trial: Trial, domain: Domain) -> None:
+        self.trial, self.domain = trial, domain
+        self.tally = Tally(trial)
         self._readings: dict[int, Reading | None] = {}
         self._failing: dict[int, bool] = {}
         self._smallest: Inputs | None = None
 
-    def run(
-        self, strategy: st.SearchStrategy[Inputs], cases: int, score: Callable[[float], Any], backend: str
-    ) -> bool:
+    @property
+    def is_over(self) -> bool:
+        """A suspect is enough to catch a control."""
+        return bool(self.tally.violation or (self.trial.control and self.tally.suspicion))
+
+    def run(self, cases: int, score: Callable[[float], Any], backend: str) -> bool:
         """Returns whether Hypothesis ran out of cases to draw."""
         attempts = accepted = 0
 
@@ -66,11 +88,11 @@ class _Hunt:
         def counted(draw: st.DrawFn) -> Inputs:
             nonlocal attempts
             attempts += 1
-            return draw(strategy)
+            return draw(self.domain.strategy)
 
         def probe(inputs: Inputs) -> None:
             nonlocal accepted
-            if attempts > _TRIES_PER_CASE * cases and self.tally.violation is None:
+            if attempts > _TRIES_PER_CASE * cases and not self.is_over:
                 raise Stop
             self._probe(inputs, score)
             accepted += 1
@@ -83,14 +105,14 @@ class _Hunt:
         key = _fingerprint(inputs)
         if self.tally.violation is None:
             if key not in self._readings:
-                self._readings[key] = self.tally.observe(inputs)
+                self._readings[key] = self.tally.observe(self.domain.case(inputs))
             reading = self._readings[key]
             if reading is None:
                 reject()
-            if self.tally.violation is None:
+            if not self.is_over:
                 # An equality that holds has no slope to follow, only rounding noise.
                 if reading.kind != "=":
-                    score(reading.gap if reading.informative else reading.gap - 2)
+                    score(reading.gap if reading.could_inform else reading.gap - 2)
                 return
             self._failing[key] = True
         if self.trial.control or len(self._failing) > _SHRINK_STEPS:
@@ -109,15 +131,16 @@ class _Hunt:
             reading = read(self.trial.body, inputs)
         except BodyFailed:
             return False
-        return bool(first and reading and is_clear(reading) and reading.gap >= min(first.gap / 2, 1e-3))
+        return bool(first and reading and reading.violated and reading.gap >= min(first.gap / 2, 1e-3))
 
-    def finish(self) -> None:
-        if self.tally.violation is None:
-            confirm.inside_hypothesis(self.tally.settle_near_ties)
-        elif (smallest := self._smallest) is not None:
+    def finish(self, floor: int) -> None:
+        if not self.is_over:
+            confirm.inside_hypothesis(lambda: self.tally.rerun_exactly(floor))
+        elif self.tally.violation and self._smallest is not None:
+            smallest = self.domain.case(self._smallest)
             decision = confirm.inside_hypothesis(lambda: confirm.decide(self.trial.body, smallest))
             as_good = decision.evidence in ("exact", self.tally.violation[1].evidence)
-            if decision.state == "violated" and as_good:
+            if decision.state == "refuted" and as_good:
                 self.tally.violation = smallest, decision
 
 

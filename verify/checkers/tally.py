@@ -1,22 +1,26 @@
 """The running account of an attack that tries one case after another."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from hypothesis.errors import UnsatisfiedAssumption
 
 from ..claims.failures import explain
-from ..claims.model import Body
+from ..claims.model import Body, Trial
 from ..claims.plain import describe_all, encode
-from ..claims.results import Evidence, Outcome, Verdict, Witness
-from .confirm import Decision, decide, in_floats
-from .measure import NEAR, Reading
+from ..claims.results import Outcome, Verdict, Witness
+from ..exact.precision import TOO_LONG
+from .confirm import FEWER_STEPS, MOST_STEPS, Case, Decision, Inputs, decide, in_floats
+from .measure import Reading
 
-Inputs = dict[str, Any]
-
-CLEAR = 1e-7
-"""A relative excess that is confirmed at once. Smaller ones are nearly always rounding, and wait."""
-_NEAR_TIES = 3
+RERUN_STEPS = 8_000
+"""The exact work that is spent on cases in which floats show no violation, beyond the first few."""
+_LEAST_RERUNS = 3
+_LEAST_STEPS = 25
+_MOST_KEPT = 500
+_MOST_SUSPECTS = 100
 
 
 class BodyFailed(Exception):
@@ -46,73 +50,107 @@ def in_words(inputs: Inputs) -> str:
     return text if len(text) <= 400 else text[:400] + "..."
 
 
-class Tally:
-    def __init__(self, body: Body) -> None:
-        self.body = body
-        self.cases = self.informative = 0
-        self.rounded = False
-        self.violation: tuple[Inputs, Decision] | None = None
-        self.note = ""
-        self._unclear = ""
-        self._tightest: tuple[Inputs, Reading] | None = None
-        self._near_ties: list[tuple[Inputs, Reading]] = []
+Seen = tuple[Case, Reading]
 
-    def observe(self, inputs: Inputs, *, settle: bool = False) -> Reading | None:
-        """Try one case. Returns None where it says nothing. `settle` leaves no comparison to floats."""
-        reading = None if settle else read(self.body, inputs)
-        if reading is None and not settle:
-            return None
-        if reading is None or _cannot_wait(reading):
-            reading = self._decide(inputs)
-            if reading is None:
-                return None
-        elif reading.rounded:
-            self.rounded = True
-            # Two zeros may both have underflowed.
-            if reading.gap > -NEAR or not reading.size:
-                self._near_ties = sorted([*self._near_ties, (inputs, reading)], key=lambda tie: -tie[1].gap)
-                del self._near_ties[_NEAR_TIES:]
-        self.cases += 1
+
+class Tally:
+    def __init__(self, trial: Trial) -> None:
+        self.body, self._limit = trial.body, FEWER_STEPS if trial.control else MOST_STEPS
+        self.cases = self.informative = self.exact = 0
+        self.violation: tuple[Case, Decision] | None = None
+        self.suspicion: tuple[Case, Decision] | None = None
+        self.doubt = ""
+        """Why some case that was rerun is not certain."""
+        self._suspects = self._steps = 0
+        self._tightest: Seen | None = None
+        self._open: list[Seen] = []
+        self._clear: list[Seen] = []
+
+    def observe(self, case: Case, *, proving: bool = False) -> Reading | None:
+        """Try one case. Returns None where it says nothing. `proving` leaves no comparison to floats."""
+        try:
+            reading = None if proving else read(self.body, case.inputs)
+            is_settled = not proving and (reading is None or not reading.violated or self._is_tired())
+        except BodyFailed as failure:
+            # An overflow or a cancellation can end in an exception or a NaN where exact numbers have none.
+            if not isinstance(failure.__cause__, ArithmeticError | ValueError):
+                raise
+            is_settled = False
+        if not is_settled:
+            reading = self._decide(case, self._limit, proving=proving).reading
+        elif reading is not None and not reading.violated:
+            self._keep(self._open if reading.open else self._clear, (case, reading))
+        if reading is not None:
+            self.cases += 1
+            self._count(case, reading)
+        return reading
+
+    def _is_tired(self) -> bool:
+        """After a suspect the search goes on, for a violation that can be confirmed. But not for ever."""
+        return self._suspects >= _MOST_SUSPECTS or (self._suspects > 0 and self._steps > FEWER_STEPS)
+
+    def _count(self, case: Case, reading: Reading) -> None:
         if reading.informative:
             self.informative += 1
             if self._tightest is None or _closeness(reading) > _closeness(self._tightest[1]):
-                self._tightest = inputs, reading
-        return reading
+                self._tightest = case, reading
 
-    def settle_near_ties(self) -> None:
-        """A violation can be smaller than rounding, so the closest cases are decided exactly."""
-        for inputs, _ in self._near_ties:
-            if self.violation is None:
-                self._decide(inputs)
+    @staticmethod
+    def _keep(kept: list[Seen], seen: Seen) -> None:
+        kept.append(seen)
+        if len(kept) > 2 * _MOST_KEPT:
+            kept[:] = list(_from_both_ends(kept))[:_MOST_KEPT]
 
-    def _decide(self, inputs: Inputs) -> Reading | None:
+    def rerun_exactly(self, floor: int) -> None:
+        """Floats can hide a violation, most often in a tie. And a tie counts only once it has been rerun."""
+        self._rerun(iter(sorted(self._open, key=lambda seen: -seen[1].gap)), _LEAST_RERUNS, floor)
+        self._rerun(_from_both_ends(self._clear), 0, 0)
+
+    def _rerun(self, queue: Iterator[Seen], least: int, floor: int) -> None:
+        start, failures = self._steps, 0
+        for done, (case, rough) in enumerate(queue):
+            is_needed = done < least or self.informative < floor
+            left = RERUN_STEPS - (self._steps - start)
+            if self.violation or failures >= _LEAST_RERUNS + floor or not (is_needed or left > 0):
+                return
+            if done >= least and left <= 0 and (rough.informative or not rough.could_inform):
+                continue
+            decision = self._decide(case, FEWER_STEPS if is_needed else RERUN_STEPS)
+            failures += 1 + floor * (not is_needed) if decision.state == "unknown" else 0
+            if decision.state != "unknown":
+                self.informative -= rough.informative
+                if decision.reading is None:
+                    self.cases -= 1
+                else:
+                    self._count(case, decision.reading)
+
+    def _decide(self, case: Case, limit: int, *, proving: bool = False) -> Decision:
         try:
-            decision = decide(self.body, inputs)
+            decision = decide(self.body, case, proving=proving, limit=limit)
         except (Exception, SystemExit) as error:
-            raise _failure(error, inputs) from error
-        self.rounded |= decision.evidence == "float"
-        if decision.state == "violated":
-            self.violation = inputs, decision
-        elif decision.state == "unclear":
-            read(self.body, inputs)  # A NaN is the body's fault, and is reported as such.
-            self._unclear = f"the case {in_words(inputs)} may be a violation, but {decision.note}"
-            return None
-        self.note = self.note or decision.note
-        return decision.reading
+            raise _failure(error, case.inputs) from error
+        self._steps += max(decision.steps, _LEAST_STEPS)
+        self.exact += decision.evidence == "exact" and decision.reading is not None
+        if decision.state == "refuted":
+            self.violation = case, decision
+        elif decision.state == "suspect":
+            self._suspects += 1
+            if self.suspicion is None or _gap(decision) > _gap(self.suspicion[1]):
+                self.suspicion = case, decision
+        elif limit > RERUN_STEPS or TOO_LONG not in decision.doubt:
+            self.doubt = self.doubt or decision.doubt
+        return decision
 
-    def outcome(self, success: Verdict, evidence: Evidence, floor: int) -> Outcome:
-        counted = Outcome(verdict=success, evidence=evidence, cases=self.cases, informative=self.informative)
-        if self.violation:
-            refutation = self.violation[1].refutation(self.violation[0])
+    def outcome(self, success: Verdict, floor: int, domain: Callable[[], str]) -> Outcome:
+        counts: dict[str, Any] = {"cases": self.cases, "informative": self.informative}
+        if found := self.violation or self.suspicion:
+            failed = found[1].outcome(found[0].inputs, domain())
             worst = self._tightest[1].ratio if self._tightest else None
-            return replace(
-                refutation,
-                tightness=refutation.tightness and max(refutation.tightness, worst or 0),
-                cases=self.cases,
-                informative=self.informative,
-                tightest=self._witness(),
-                found_by="search",
-            )
+            tightness = failed.tightness and max(failed.tightness, worst or 0)
+            return replace(failed, tightness=tightness, tightest=self._witness(), found_by="search", **counts)
+        counted = Outcome(
+            verdict=success, evidence="exact" if self.exact >= self.cases > 0 else "float", **counts
+        )
         if self._tightest:
             reading = self._tightest[1]
             counted = replace(
@@ -122,34 +160,33 @@ class Tally:
                 margin=max(0.0, -reading.excess) if reading.ratio is None else None,
                 tightest=self._witness(),
             )
-        if self._unclear:
-            return replace(counted, verdict="inconclusive", reason=self._unclear)
         if self.informative < floor:
             reason = (
                 f"vacuous: {self.cases} distinct cases met the hypotheses and {self.informative} were "
-                f"informative, but {floor} are needed{self.note and f'; {self.note}'}"
+                f"informative, but {floor} are needed{self.doubt and f'; {self.doubt}'}"
             )
             return replace(counted, verdict="inconclusive", reason=reason)
-        return replace(counted, reason=self.note)
+        return replace(counted, reason=self.doubt)
 
     def _witness(self) -> Witness | None:
         if self._tightest is None:
             return None
-        inputs, reading = self._tightest
+        case, reading = self._tightest
         try:
-            return replace(reading, violated=reading.violated and bool(self.violation)).witness(inputs)
+            return reading.witness(case.inputs)
         except TypeError:  # Only a counterexample has to be plain data.
             return None
 
 
-def is_clear(reading: Reading) -> bool:
-    return reading.violated and (reading.gap > CLEAR or not reading.rounded)
+def _from_both_ends(kept: list[Seen]) -> Iterator[Seen]:
+    """The tightest and the slackest in turn. An integer that wrapped around looks like plenty of slack."""
+    ordered = sorted(kept, key=lambda seen: -seen[1].gap)
+    half = (len(ordered) + 1) // 2
+    return (seen for pair in zip_longest(ordered[:half], ordered[: half - 1 : -1]) for seen in pair if seen)
 
 
-def _cannot_wait(reading: Reading) -> bool:
-    """A near-tie bears out lhs <= rhs, so it may count before it is decided. Not so for lhs < rhs."""
-    is_strict_tie = reading.kind == "<" and reading.rounded and reading.gap > -NEAR
-    return is_clear(reading) or reading.wrapped or is_strict_tie
+def _gap(decision: Decision) -> float:
+    return decision.reading.gap if decision.reading else 0.0
 
 
 def _closeness(reading: Reading) -> tuple[bool, float]:

@@ -18,6 +18,8 @@ class Certificate(NamedTuple):
     inputs: dict[str, Any]
     sides: str
     """As recorded, for people to read. No verdict believes them."""
+    domain: str
+    """A digest of the domain in which it was found, or nothing if it does not say."""
 
 
 def certificate_name(id: str) -> str:
@@ -54,5 +56,5 @@ def read_certificate(path: Path) -> Certificate:
             raise InputError(f"{path} has format {version!r}; this version of loo-verify reads {FORMAT}")
         case {"format": _, "id": str(id), "inputs": dict(inputs)}:
             sides = " ".join(str(record.get(key, "?")) for key in ("lhs", "relation", "rhs"))
-            return Certificate(id, inputs, sides)
+            return Certificate(id, inputs, sides, str(record.get("domain", "")))
     raise InputError(f'{path} is not a certificate: it needs "format", "id" and "inputs"')

@@ -5,17 +5,18 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import partial, wraps
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypedDict, Unpack, get_args
 
 from ..exact.functions import number
 from ..reference.errors import InputError
 from .relations import relations_in
-from .results import Outcome, Role, Verdict
+from .results import FAILS, Outcome, Role, Verdict
 from .settings import Settings
 
 Body = Callable[..., Any]
+Expectation = Literal["refuted", "suspect"] | None
 
 ID_PATTERN = re.compile(r"[a-z0-9][a-z0-9._+-]*(/[a-z0-9][a-z0-9._+-]*)*")
 DECLARED = "__claims__"
@@ -35,11 +36,16 @@ class Control:
         if self.factor is None:
             return altered
 
-        @wraps(altered)
         def scaled(**inputs: Any) -> Any:
-            return [replace(r, rhs=r.rhs * number(self.factor)) for r in relations_in(altered(**inputs))]
+            return [
+                replace(r, rhs=_times(r.rhs, number(self.factor))) for r in relations_in(altered(**inputs))
+            ]
 
         return scaled
+
+
+def _times(side: Any, factor: Any) -> Any:
+    return [_times(entry, factor) for entry in side] if isinstance(side, list | tuple) else side * factor
 
 
 def control(name: str, /, *, given: Any = None, **knobs: Any) -> Control:
@@ -50,6 +56,17 @@ def control(name: str, /, *, given: Any = None, **knobs: Any) -> Control:
 def shrunk(factor: float | Fraction) -> Control:
     """The claim with its right side multiplied by `factor`."""
     return Control(f"right side times {factor}", factor=Fraction(str(factor)))
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The body of a claim, or of one of its controls. It knows its claim, so the gate can find its twin."""
+
+    claim: "Claim"
+    control: Control | None = None
+
+    def __call__(self, /, **inputs: Any) -> Any:
+        return (self.control.alter(self.claim.body) if self.control else self.claim.body)(**inputs)
 
 
 @dataclass(frozen=True)
@@ -75,14 +92,17 @@ class Method(Protocol):
     def attack(self, trial: Trial) -> Outcome: ...
 
     def replay(self, body: Body, inputs: dict[str, Any]) -> Outcome:
-        """`refuted` if `inputs` violate the claim, else `inconclusive` with the reason."""
+        """`refuted` or `suspect` if `inputs` violate the claim, else `inconclusive` with the reason."""
+
+    def covers(self, inputs: dict[str, Any], domain: str) -> bool:
+        """Whether a case that was found in the domain with this digest lies in the present one."""
 
 
 class About(TypedDict, total=False):
     """The keywords that every kind of claim takes."""
 
     role: Role
-    expect: Literal["refuted"] | None
+    expect: Expectation
     controls: Sequence[Control]
     conditions: Sequence[str]
     uses: Sequence[str]
@@ -96,12 +116,14 @@ class Claim:
     body: Body
     method: Method
     role: Role = "statement"
-    expect: Literal["refuted"] | None = None
+    expect: Expectation = None
     controls: Sequence[Control] = ()
     conditions: Sequence[str] = ()
     uses: Sequence[str] = ()
     repairs: str | None = None
     latex: str = ""
+    module: str = ""
+    """The one whose top level was running when the claim was declared."""
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.body(*arguments, **keywords)
@@ -124,9 +146,9 @@ class Claim:
 
     def trial(self, settings: Settings, control: Control | None = None) -> Trial:
         if control is None:
-            return Trial(self.body, settings, settings.seed_for(self.id))
+            return Trial(Variant(self), settings, settings.seed_for(self.id))
         seed = settings.seed_for(f"{self.id}:{control.name}")
-        return Trial(control.alter(self.body), settings, seed, control)
+        return Trial(Variant(self, control), settings, seed, control)
 
     def _paragraphs(self) -> list[str]:
         return [" ".join(part.split()) for part in (inspect.getdoc(self.body) or "").split("\n\n")]
@@ -141,14 +163,17 @@ def declare(id: str, method: Method, **about: Unpack[About]) -> Callable[[Body],
     about.setdefault("role", "repair" if about.get("repairs") else "statement")
     if about["role"] not in get_args(Role):
         raise InputError(f"{id}: role must be one of {', '.join(get_args(Role))}")
-    if about.get("expect") not in (None, "refuted"):
-        raise InputError(f"{id}: expect must be 'refuted', or left out for a claim that should stand")
+    if about.get("expect") not in (None, *FAILS):
+        raise InputError(
+            f"{id}: expect must be 'refuted' or 'suspect', or left out for a claim that should stand"
+        )
     for name, value in about.items():
         if name in ("controls", "conditions", "uses") and not isinstance(value, list | tuple):
             raise InputError(f"{id}: {name} must be a list")
 
     def decorate(body: Body) -> Claim:
-        claim = Claim(id, body, method, **about)
+        module = _declaring_module()
+        claim = Claim(id, body, method, module=module.get("__name__", ""), **about)
         for each in claim.controls:
             if not isinstance(each, Control):
                 raise InputError(f"{id}: make each control with control(...) or shrunk(...)")
@@ -157,7 +182,7 @@ def declare(id: str, method: Method, **about: Unpack[About]) -> Callable[[Body],
             except TypeError as error:
                 raise InputError(f"{id}: control {each.name!r}: {error}") from None
         # Kept with the module, so that a claim made in a loop or under a reused name is not lost.
-        _declaring_module().setdefault(DECLARED, []).append(claim)
+        module.setdefault(DECLARED, []).append(claim)
         return claim
 
     return decorate

@@ -1,8 +1,8 @@
-"""A case as plain data: to JSON and back, and with its numbers replaced."""
+"""A case as plain data: to JSON and back, and in words."""
 
 import dataclasses
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any, get_type_hints
@@ -15,36 +15,27 @@ _COLLECTIONS: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozen
 def _fields(value: Any) -> dict[str, Any] | None:
     if isinstance(value, SimpleNamespace):
         return vars(value)
-    if dataclasses.is_dataclass(value):
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {f.name: getattr(value, f.name) for f in dataclasses.fields(value) if f.init}
     return value._asdict() if hasattr(value, "_asdict") else None
 
 
-def map_numbers(value: Any, change: Callable[[Any], Any], dtype: type | None = object) -> Any:
-    """A copy of `value` with `change` applied to every number in it. Arrays get `dtype`."""
-    if isinstance(value, np.ndarray) and value.dtype.kind in "iufO":
-        entries = [map_numbers(entry, change, dtype) for entry in value.ravel().tolist()]
-        return np.array(entries, dtype=dtype or value.dtype).reshape(value.shape)
-    if isinstance(value, int | float | Fraction | np.integer | np.floating) and not isinstance(value, bool):
-        return change(value)
-    if (fields := _fields(value)) is not None:
-        return type(value)(**map_numbers(fields, change, dtype))
-    if isinstance(value, dict):
-        return {key: map_numbers(entry, change, dtype) for key, entry in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
-        return type(value)(map_numbers(entry, change, dtype) for entry in value)
-    return value.copy() if isinstance(value, np.ndarray) else value
-
-
-def numbers_in(value: Any) -> list[Any]:
-    found: list[Any] = []
-
-    def keep(number: Any) -> Any:
-        found.append(number)
-        return number
-
-    map_numbers(value, keep)
-    return found
+def floats_in(value: Any) -> Iterator[Any]:
+    if isinstance(value, float | np.floating):
+        yield value
+    elif isinstance(value, np.ndarray):
+        yield from (
+            value.flat
+            if value.dtype.kind == "f"
+            else floats_in(value.tolist())
+            if value.dtype == object
+            else ()
+        )
+    elif (fields := value if isinstance(value, dict) else _fields(value)) is not None:
+        yield from floats_in([*fields, *fields.values()])
+    elif isinstance(value, list | tuple | set | frozenset):
+        for entry in value:
+            yield from floats_in(entry)
 
 
 def encode(value: Any) -> Any:

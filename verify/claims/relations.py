@@ -1,8 +1,10 @@
 """What a claim's body returns: both sides of a relation, never a bool."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any, Literal
+
+import numpy as np
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,16 @@ def subset(lhs: Iterable[Any], rhs: Iterable[Any], *, informative: Any = True) -
     """lhs ⊆ rhs, for two collections or for two boolean masks of one shape."""
     if getattr(lhs, "dtype", None) == bool and getattr(rhs, "dtype", None) == bool:  # noqa: E721
         return Relation("⊆", lhs, rhs, bool(informative))
-    return Relation("⊆", frozenset(lhs), frozenset(rhs), bool(informative))
+    return Relation("⊆", _members(lhs), _members(rhs), bool(informative))
+
+
+def _members(side: Iterable[Any]) -> frozenset[Any]:
+    entries = list(side)
+    if not isinstance(side, Set) and entries and all(isinstance(x, bool | np.bool_) for x in entries):
+        raise TypeError(
+            "a list of booleans could be a mask or a collection: give subset two boolean arrays, or two sets"
+        )
+    return frozenset(entries)
 
 
 def relations_in(conclusion: object) -> list[Relation]:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Verdict = Literal["proved", "survived", "refuted", "inconclusive", "error"]
+Verdict = Literal["proved", "survived", "refuted", "suspect", "inconclusive", "error"]
 Evidence = Literal["symbolic", "exhaustive", "exact", "float", "statistical"]
+FAILS: tuple[Verdict, ...] = ("refuted", "suspect")
+"""Either one catches a control."""
 Role = Literal["statement", "step", "reading", "repair", "ours"]
 
 
@@ -17,6 +19,8 @@ class Witness:
     relation: str
     rhs: str
     label: str = ""
+    domain: str = ""
+    """For a counterexample, a digest of the domain in which it was found."""
 
     def __str__(self) -> str:
         where = f" ({self.label})" if self.label else ""

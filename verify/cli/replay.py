@@ -29,10 +29,12 @@ def run(options: argparse.Namespace) -> int:
     blocks: list[str | Code] = [claim.statement]
     if witness := outcome.counterexample:
         blocks += [Code("\n".join(describe_all(witness.inputs))), f"gives {witness}."]
+    is_confirmed = outcome.verdict == "refuted"
+    if is_confirmed:
         answer = f"The violation is confirmed; evidence: {outcome.evidence}."
         answer += f" Note: {outcome.reason}." if outcome.reason else ""
         answer += f" The claim {region}." if (region := outcome.details.get("region")) else ""
     else:
         answer = f"The violation is NOT confirmed: {outcome.reason}."
     print(render([Section(claim.id, blocks), Section("", [answer])]))
-    return 0 if witness else 1
+    return 0 if is_confirmed else 1

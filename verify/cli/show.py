@@ -34,7 +34,7 @@ def _sections(claim: Claim, claims: Sequence[Claim], source: Path | None) -> lis
         "Counterexample": _counterexample(claim, source),
         "Repair": [f"{other.id}: {other.statement}" for other in claims if other.repairs == claim.id],
         "Repairs": [claim.repairs] if claim.repairs else [],
-        "Controls (false neighbours that must be refuted)": [f"- {c.name}" for c in claim.controls],
+        "Controls (false neighbours that must be caught)": [f"- {c.name}" for c in claim.controls],
         "Uses": claim.uses,
         "Parts": [other.id for other in claims if other.id.startswith(f"{claim.id}/")],
         "Source": [str(claim.source)],
@@ -43,7 +43,7 @@ def _sections(claim: Claim, claims: Sequence[Claim], source: Path | None) -> lis
 
 
 def _counterexample(claim: Claim, source: Path | None) -> list[str | Code]:
-    if claim.expect != "refuted":
+    if not claim.expect:
         return []
     if not (path := stored_path(claim)).exists():
         return [f"None is stored. `loo-verify check {claim.id}` attacks the claim."]

@@ -1,53 +1,38 @@
 """Functions that follow the arithmetic in force, so that one formula serves search, confirmation and proof.
 
-`np.log(2)` and `1 / 3` are floats wherever they stand. `log(2)` and `ratio(1, 3)` are floats during the
-search, exact numbers during confirmation, and expressions during a proof.
+They give floats during the search, exact numbers during confirmation, and expressions during a proof.
 """
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Protocol
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from flint import arb
 
-from .number import computed
-
-
-class Arithmetic(Protocol):
-    def number(self, value: Any) -> Any:
-        """A constant, or an array of them, in this arithmetic."""
-
-    def apply(self, name: str, *arguments: Any) -> Any:
-        """The function of this module that is called `name`."""
+from .number import Exact, real
 
 
-class _Floats:
-    def number(self, value: Any) -> Any:
-        return np.asarray(value, dtype=float) if np.ndim(value) else float(value)
+@dataclass(frozen=True, eq=False)
+class Arithmetic:
+    """A kind of real number that never rounds. Its numbers have methods such as `log` and `maximum`."""
 
-    def apply(self, name: str, *arguments: Any) -> Any:
-        if name in ("floor", "ceil"):
-            return getattr(math, name)(*arguments)
-        if name == "log" and isinstance(arguments[0], int) and arguments[0] > sys.float_info.max:
-            return math.log(arguments[0])
-        return getattr(np, name)(*map(self.number, arguments))
+    real: Callable[[Any], Any]
+    """An integer or a fraction as such a number."""
+    pi: Callable[[], Any]
 
 
-class _Exactly(_Floats):
-    def number(self, value: Any) -> Any:
-        return np.frompyfunc(computed, 1, 1)(value)
-
-
-FLOATS: Arithmetic = _Floats()
-EXACTLY: Arithmetic = _Exactly()
-_current: ContextVar[Arithmetic] = ContextVar("arithmetic", default=FLOATS)
+EXACTLY = Arithmetic(real, lambda: Exact(arb.pi()))
+_current: ContextVar[Arithmetic | None] = ContextVar("arithmetic", default=None)
 
 
 @contextmanager
-def using(arithmetic: Arithmetic) -> Iterator[None]:
+def using(arithmetic: Arithmetic | None) -> Iterator[None]:
+    """None stands for floats."""
     token = _current.set(arithmetic)
     try:
         yield
@@ -55,43 +40,61 @@ def using(arithmetic: Arithmetic) -> Iterator[None]:
         _current.reset(token)
 
 
+def in_force() -> Arithmetic:
+    return _current.get() or EXACTLY
+
+
 def is_exact() -> bool:
-    """Whether the body is being run again to confirm a violation."""
+    """Whether the body is being run on exact numbers."""
     return _current.get() is EXACTLY
 
 
 def number(value: Any) -> Any:
     """An integer, a `Fraction` or an array of them, in the arithmetic in force."""
-    return _current.get().number(value)
+    if (arithmetic := _current.get()) is None:
+        return np.asarray(value, dtype=float) if np.ndim(value) else float(value)
+    return np.frompyfunc(arithmetic.real, 1, 1)(np.asarray(value, dtype=object))
 
 
 def ratio(numerator: Any, denominator: Any) -> Any:
     return number(numerator) / number(denominator)
 
 
+# In an exact or a symbolic run the gate puts its own forms in place of these.
+
+
 def log(x: Any) -> Any:
-    return _current.get().apply("log", x)
+    return math.log(x) if isinstance(x, int) and x > sys.float_info.max else np.log(number(x))
 
 
 def exp(x: Any) -> Any:
-    return _current.get().apply("exp", x)
+    return np.exp(number(x))
 
 
 def sqrt(x: Any) -> Any:
-    return _current.get().apply("sqrt", x)
+    return np.sqrt(number(x))
 
 
 def floor(x: Any) -> Any:
-    return _current.get().apply("floor", x)
+    return math.floor(x)
 
 
 def ceil(x: Any) -> Any:
-    return _current.get().apply("ceil", x)
+    return math.ceil(x)
 
 
 def maximum(x: Any, y: Any) -> Any:
-    return _current.get().apply("maximum", x, y)
+    return np.maximum(number(x), number(y))
 
 
 def minimum(x: Any, y: Any) -> Any:
-    return _current.get().apply("minimum", x, y)
+    return np.minimum(number(x), number(y))
+
+
+def guess(solver: Callable[..., Any], *arguments: Any) -> Any:
+    """`solver(*arguments)`, computed in floats even in an exact run.
+
+    There the answer counts as an input, like a random draw, so the body must check it and not believe it.
+    `solver` is a function at the top level of a module.
+    """
+    return solver(*arguments)

@@ -1,7 +1,8 @@
 """A real number held as a rational or as a rigorous ball.
 
 NumPy's functions reach it through its methods (`np.sqrt(x)` calls `x.sqrt()`). It refuses to become a
-float, because `math.sqrt` would round it and the result would still pass for exact.
+float, because `math.sqrt` would round it and the result would still pass for exact. Where a function is
+undefined it gives a ball that is not a number, and no comparison with that is ever decided.
 """
 
 from __future__ import annotations
@@ -14,15 +15,17 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
-from .precision import Undecided, ledger
+from .precision import Forfeit, Undecided, ledger
 
-# The relative radius given to a computed float, and the widest ball that may still count as a tie.
-_ROUNDED = 2.0**-40
+# The widest ball that may still count as a tie.
 _NARROW = 2.0**-30
 # A rational power beyond this many bits becomes a ball, so that 2 ** 10**12 cannot hang a run.
 _POWER_BITS = 1 << 20
+# An iteration can double a fraction's length at each step. This many times the precision makes it a ball.
+_LONGEST = 64
+_MOST_ROOT = 64
 
 
 def exact(value: Any) -> Exact:
@@ -31,95 +34,128 @@ def exact(value: Any) -> Exact:
         return value
     if isinstance(value, float | np.floating):
         value = float(value)
-        return _wrap(fmpq(*value.as_integer_ratio()) if math.isfinite(value) else arb(value))
+        return Rational(fmpq(*value.as_integer_ratio())) if math.isfinite(value) else Exact(arb(value))
+    return real(value)
+
+
+def real(value: Any) -> Exact:
+    """As `exact`, for a number that a body made. In an exact run a float there has been rounded."""
+    if isinstance(value, Exact):
+        return value
     raw = _raw(value)
     if raw is None:
         raise TypeError(
             f"{value!r}, of type {type(value).__name__}, is not an integer, a fraction or a float"
         )
-    return _wrap(raw)
+    return Rational(raw) if type(raw) is fmpq else Exact(raw)
 
 
-def computed(value: Any) -> Exact:
-    """A number that a claim's body made. Unlike an input, a float among these may have been rounded."""
-    return exact(_foreign(value) if isinstance(value, float | np.floating) else value)
-
-
-def may_have_wrapped(value: Any) -> bool:
-    """An overflow leaves a NumPy integer anywhere in its range, so nearly always above 2^48."""
-    is_fixed_width = isinstance(value, np.integer | np.ndarray) and value.dtype.kind in "iu"
-    return is_fixed_width and value.size > 0 and max(int(value.max()), -int(value.min())) > 2**48
+def undefined() -> Exact:
+    return Exact(arb.nan())
 
 
 def _wrap(raw: Any) -> Exact:
-    return Rational(raw) if isinstance(raw, fmpq) else Exact(raw)
+    if type(raw) is not fmpq:
+        return Exact(raw)
+    bits = raw.height_bits()
+    if bits > 128 * _LONGEST and bits > ctx.prec * _LONGEST and ledger().running:
+        return Exact(arb(raw))
+    return Rational(raw)
 
 
 def _raw(other: Any) -> Any:
     if isinstance(other, Exact):
         return other.value
-    if isinstance(other, int | np.bool_):
-        return fmpq(int(other))
-    if isinstance(other, np.integer):
-        ledger().wrapped |= may_have_wrapped(other)
+    if type(other) is int:
+        return fmpq(other)
+    if type(other) is Fraction:
+        return fmpq(*other.as_integer_ratio())
+    if isinstance(other, int | np.bool_ | np.integer):
         return fmpq(int(other))
     if isinstance(other, float | np.floating):
-        return _foreign(other)
+        if math.isfinite(other) and ledger().running:
+            raise Forfeit(f"meets the float {other}, which may have been rounded")
+        return exact(other).value
     if isinstance(other, fmpq | arb):
         return other
     return fmpq(int(other.numerator), int(other.denominator)) if isinstance(other, numbers.Rational) else None
 
 
-def _foreign(given: float | np.floating) -> Any:
-    """A float that the claim's body made. It may stand for 1/10, 1/3 or π, so a ball covers both."""
-    x = float(given)
-    if not math.isfinite(x):
-        return arb(x)
-    if (x.is_integer() and abs(x) < 2**53) or (math.frexp(x)[0] * 2**20).is_integer():
-        ledger().trusted.append(given)
-        return fmpq(*x.as_integer_ratio())
-    is_written = (
-        float(f"{x:.9g}") == x
-        # Among large floats, nearly every one is such a fraction.
-        or (abs(x) < 10**4 and float(Fraction(x).limit_denominator(10**4)) == x)
-        or abs(x) in (math.pi / 2, math.pi, math.tau, math.e)
-    )
-    if is_written:
-        ledger().trusted.append(given)
-        return arb(x, math.ulp(x))
-    ledger().rounded = True
-    return arb(x, abs(x) * _ROUNDED)
-
-
-def _order(a: Any, b: Any) -> int:
-    if isinstance(a, fmpq) != isinstance(b, fmpq):
+def known_order(a: Any, b: Any) -> int | None:
+    """The sign of a - b for flint's numbers, or None where their balls overlap."""
+    if type(a) is not type(b):
         a, b = arb(a), arb(b)
     # Overlapping balls compare False every way, so each case is asked for in turn.
     if a < b:
         return -1
     if a > b:
         return 1
-    if a == b:
-        return 0
-    record = ledger()
-    if record.at_cap and (a - b).rad() < _NARROW * (abs(a.mid()) + abs(b.mid()) + 1):
-        record.tied = True
-        return 0
-    raise Undecided(f"cannot order {a.str(10)} and {b.str(10)}")
+    # One ball stands for one number, however wide it is.
+    return 0 if a == b or (a is b and a.is_finite()) else None
+
+
+def require_tie(a: Any, b: Any) -> None:
+    """Raises `Undecided` unless two overlapping balls are as narrow as they will get."""
+    a, b = arb(a), arb(b)
+    if a.is_nan() or b.is_nan():
+        raise Undecided("a number is undefined")
+    if not (ledger().at_cap and (a - b).rad() < _NARROW * (abs(a.mid()) + abs(b.mid()) + 1)):
+        raise Undecided(f"cannot order {a.str(10)} and {b.str(10)}")
+
+
+def _order(a: Any, b: Any) -> int:
+    if (order := known_order(a, b)) is not None:
+        return order
+    require_tie(a, b)
+    ledger().tied = True
+    return 0
+
+
+def _root(base: Any, degree: int) -> Any:
+    if type(base) is fmpq and base >= 0:
+        root = fmpq(base.p.root(degree), base.q.root(degree))
+        if root**degree == base:
+            return root
+    sign = _order(base, fmpq(0)) if not arb(base).is_nan() and not base >= 0 else 1
+    if sign < 0 or arb(base).is_nan():
+        return arb.nan()
+    base = arb(base).nonnegative_part() if arb(base).is_finite() else base
+    if degree == 2 or base > 0:
+        return base.sqrt() if degree == 2 else base.root(degree)
+    return base if base.is_zero() else arb(0).union(base.upper().root(degree)).nonnegative_part()
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    if isinstance(exponent, fmpq) and exponent.q == 1:
+    if type(exponent) is fmpq and 1 < exponent.q <= _MOST_ROOT:
+        return _power(_root(base, int(exponent.q)), fmpq(exponent.p))
+    if type(exponent) is fmpq and exponent.q == 1:
         k = int(exponent.p)
-        if isinstance(base, fmpq) and abs(k) * base.height_bits() <= _POWER_BITS:
+        if type(base) is fmpq and abs(k) * base.height_bits() <= _POWER_BITS:
             return base**k
-        if k > 0 and arb(base).contains(0):
+        if k > 0 and arb(base).is_finite() and arb(base).contains(0):
             # flint gives NaN for a power of a ball around zero.
-            return arb(0, (abs(arb(base)).upper() ** k).upper())
+            around = arb(0, (abs(arb(base)).upper() ** k).upper())
+            return around if k % 2 else around.nonnegative_part()
         return arb(base) ** k
-    if isinstance(exponent, fmpq) and exponent == fmpq(1, 2):
-        return _wrap(base).sqrt().value
+    if base == 1 or (base == 0 and exponent > 0):
+        return base
     return arb(base) ** arb(exponent)
+
+
+def _multiply(a: Any, b: Any) -> Any:
+    if type(a) is fmpq and type(b) is fmpq:
+        return a * b
+    # A square is not negative, and zero times a ball is a rational again.
+    product = _power(a, fmpq(2)) if a is b else a * b
+    return fmpq(0) if product.is_zero() else product
+
+
+def _add(a: Any, b: Any) -> Any:
+    total = a + b
+    # Rounding outward would put a sum of squares on both sides of zero.
+    if type(total) is arb and not total >= 0 and a >= 0 and b >= 0 and total.is_finite():
+        return total.nonnegative_part()
+    return total
 
 
 def _floor_divide(a: Any, b: Any) -> Any:
@@ -150,9 +186,11 @@ def _comparison(op: Callable[[int, int], bool]) -> Callable[..., Any]:
     return compare
 
 
-def _ball_function(name: str) -> Callable[[Exact], Exact]:
-    def function(self: Exact) -> Exact:
-        ball = getattr(arb(self.value), name)()
+def ball_function(name: str) -> Callable[[Any], Exact]:
+    """The method of flint's balls that has this name, as a function of an exact number."""
+
+    def function(x: Any) -> Exact:
+        ball = getattr(arb(real(x).value), name)()
         return Rational(fmpq(ball.unique_fmpz())) if ball.is_zero() or ball == 1 else Exact(ball)
 
     return function
@@ -166,9 +204,9 @@ class Exact:
     def __init__(self, value: Any) -> None:
         self.value = value
 
-    __add__, __radd__ = _binary(operator.add)
+    __add__, __radd__ = _binary(_add)
     __sub__, __rsub__ = _binary(operator.sub)
-    __mul__, __rmul__ = _binary(operator.mul)
+    __mul__, __rmul__ = _binary(_multiply)
     __truediv__, __rtruediv__ = _binary(operator.truediv)
     __floordiv__, __rfloordiv__ = _binary(_floor_divide)
     __mod__, __rmod__ = _binary(lambda a, b: a - b * _floor_divide(a, b))
@@ -184,33 +222,56 @@ class Exact:
     __eq__ = _comparison(operator.eq)
     __ne__ = _comparison(operator.ne)
 
-    exp, expm1, log1p = _ball_function("exp"), _ball_function("expm1"), _ball_function("log1p")
-    sin, cos, tan = _ball_function("sin"), _ball_function("cos"), _ball_function("tan")
-    sinh, cosh, tanh = _ball_function("sinh"), _ball_function("cosh"), _ball_function("tanh")
-    arcsin, arccos, arctan = _ball_function("asin"), _ball_function("acos"), _ball_function("atan")
-    arcsinh, arccosh, arctanh = _ball_function("asinh"), _ball_function("acosh"), _ball_function("atanh")
-    _log = _ball_function("log")
+    exp, expm1, log1p = ball_function("exp"), ball_function("expm1"), ball_function("log1p")
+    sin, cos, tan = ball_function("sin"), ball_function("cos"), ball_function("tan")
+    sinh, cosh, tanh = ball_function("sinh"), ball_function("cosh"), ball_function("tanh")
+    arcsin, arccos, arctan = ball_function("asin"), ball_function("acos"), ball_function("atan")
+    arcsinh, arccosh, arctanh = ball_function("asinh"), ball_function("acosh"), ball_function("atanh")
+    _log = ball_function("log")
 
     def log(self) -> Exact:
         return Exact(arb("-inf")) if self.value.is_zero() else self._log()
 
+    def log_base(self, base: Any) -> Exact:
+        """Rational where it is so, as log₁₀ 1000 and log₄ 8 are."""
+        base = real(base)
+        quotient = self.log() / base.log()
+        if type(self) is type(base) is Rational and abs(quotient.value) < _POWER_BITS:
+            nearest = Fraction(quotient.approximate()).limit_denominator(_MOST_ROOT)
+            if arb(quotient.value).overlaps(arb(_raw(nearest))):
+                power = _power(base.value, _raw(nearest))
+                if type(power) is fmpq and power == self.value:
+                    return exact(nearest)
+        return quotient
+
     def log2(self) -> Exact:
-        return self.log() / exact(2).log()
+        return self.log_base(2)
 
     def log10(self) -> Exact:
-        return self.log() / exact(10).log()
+        return self.log_base(10)
 
     def sqrt(self) -> Exact:
-        sign = _order(self.value, fmpq(0))
-        if sign < 0:
-            raise Undecided(f"the square root of {self} is not real")
-        if isinstance(self.value, arb):
-            return Exact(self.value.nonnegative_part().sqrt())
-        root = fmpq(self.value.p.isqrt(), self.value.q.isqrt())
-        return _wrap(root if root * root == self.value else arb(self.value).sqrt())
+        return _wrap(_root(self.value, 2))
 
     def cbrt(self) -> Exact:
-        return -(-self).cbrt() if self < 0 else Exact(arb(self.value).root(3))
+        return -(-self).cbrt() if self < 0 else _wrap(_root(self.value, 3))
+
+    def maximum(self, other: Any) -> Any:
+        """Overlapping balls give a ball that holds the larger, with no need to know which it is."""
+        if (raw := _raw(other)) is None:
+            return max(self, other)
+        order = known_order(self.value, raw)
+        return Exact(arb(self.value).max(arb(raw))) if order is None else self if order >= 0 else real(other)
+
+    def minimum(self, other: Any) -> Any:
+        return -(-self).maximum(-other)
+
+    def is_infinite(self) -> bool:
+        if type(self) is Rational or self.value.is_finite():
+            return False
+        if abs(self.value) == arb.pos_inf():
+            return True
+        raise Undecided("a number is undefined")
 
     def hypot(self, other: Any) -> Exact:
         return (self * self + other * other).sqrt()
@@ -231,14 +292,15 @@ class Exact:
         return self
 
     def __abs__(self) -> Exact:
-        return _wrap(abs(self.value))
+        size = abs(self.value)
+        return _wrap(size if size >= 0 or not size.is_finite() else size.nonnegative_part())
 
     def __bool__(self) -> bool:
         return self != 0
 
     def __floor__(self) -> int:
-        if not self.value.is_finite():
-            raise Undecided(f"{self} has no floor")
+        if not abs(self.value) < arb(2) ** ctx.prec:
+            raise Undecided(f"the floor of {self.digits(10)} is out of reach")
         nearest = int((self.value.mid() + 0.5).mid().floor().mid().fmpz())
         return nearest if self >= nearest else nearest - 1
 
@@ -250,24 +312,53 @@ class Exact:
 
     __trunc__ = __int__
 
+    def __round__(self, digits: int | None = None) -> Any:
+        if digits is not None:
+            scale = real(10) ** digits
+            return round(self * scale) / scale
+        shifted = self + Fraction(1, 2)
+        nearest = math.floor(shifted)
+        return nearest - 1 if nearest % 2 and shifted == nearest else nearest
+
     def __index__(self) -> int:
-        raise TypeError(f"{self} is not an integer")
+        raise TypeError(f"{self.digits(10)} is not an integer")
 
     def __float__(self) -> float:
-        raise TypeError("an exact number cannot become a float: use NumPy's functions, not math's")
+        raise TypeError("an exact number cannot become a float")
 
     def __hash__(self) -> int:
-        raise TypeError("a ball has no exact value to hash")
+        raise Undecided("a ball has no exact value to hash")
 
     def approximate(self) -> float:
         """The nearest float: for display, or as a first guess that is then checked exactly."""
         return float(arb(self.value).mid())
 
+    def digits(self, count: int) -> str:
+        """For display. Unlike a float, it neither overflows nor underflows."""
+        nearest = self.approximate()
+        if 1e-300 < abs(nearest) < 1e300 and count <= 17:
+            return f"{nearest:.{count}g}"
+        with ctx.workprec(4 * count + 32):
+            return "0" if self.value.is_zero() else str(arb(self.value).mid().str(count, radius=False))
+
+    def _as_written(self) -> float:
+        """A body may compute with text, so it gets the text of a number only where that is all of it."""
+        nearest = self.approximate()
+        if self.is_infinite() or (
+            type(self) is Rational and math.isfinite(nearest) and self == Fraction(repr(nearest))
+        ):
+            return nearest
+        raise Forfeit(f"turns {self.digits(6)}... into text, which rounds it")
+
     def __repr__(self) -> str:
-        return self.value.str(12, radius=False)
+        if ledger().running:
+            return repr(self._as_written())
+        return str(self.value) if type(self) is Rational else self.digits(12)
 
     def __format__(self, spec: str) -> str:
-        return format(self.approximate(), spec) if spec else repr(self)
+        if not spec:
+            return repr(self)
+        return format(self._as_written() if ledger().running else self.approximate(), spec)
 
     def __deepcopy__(self, memo: Any) -> Exact:
         return self
@@ -287,7 +378,7 @@ class Rational(Exact):
         return int(self.value.q)
 
     def as_integer_ratio(self) -> tuple[int, int]:
-        return self.numerator, self.denominator
+        return int(self.value.p), int(self.value.q)
 
     def bit_length(self) -> int:
         return operator.index(self).bit_length()
@@ -295,18 +386,17 @@ class Rational(Exact):
     def __floor__(self) -> int:
         return int(self.value.floor())
 
-    def __round__(self, digits: int = 0) -> Any:
-        rounded = round(Fraction(self.numerator, self.denominator), digits)
-        return exact(rounded) if digits else int(rounded)
+    def __int__(self) -> int:
+        return int(self.value.trunc())
 
     def __index__(self) -> int:
         return self.numerator if self.value.q == 1 else super().__index__()
 
+    def is_integer(self) -> bool:
+        return bool(self.value.q == 1)
+
     def __hash__(self) -> int:
         return hash(Fraction(self.numerator, self.denominator))
-
-    def __repr__(self) -> str:
-        return str(self.value)
 
 
 # So that `Fraction(a, b)` takes them.

@@ -6,7 +6,7 @@ import numpy as np
 from flint import arb, arb_mat, fmpq_mat
 
 from ..exact.functions import is_exact
-from ..exact.number import Exact, Rational, computed, exact
+from ..exact.number import Exact, Rational, exact, real
 from ..reference.errors import InputError
 
 
@@ -16,7 +16,7 @@ def read(*arrays: Any) -> list[np.ndarray]:
     if unreal := [array.dtype for array in given if array.dtype.kind not in "biufO"]:
         raise InputError(f"the entries must be real numbers, not {unreal[0]}")
     if is_exact() or any(isinstance(x, Exact) for a in given if a.dtype == object for x in a.flat):
-        return [np.asarray(np.frompyfunc(computed, 1, 1)(array), dtype=object) for array in given]
+        return [np.asarray(np.frompyfunc(real, 1, 1)(array), dtype=object) for array in given]
     floats = [array.astype(float, copy=False) for array in given]
     if not all(np.isfinite(array).all() for array in floats):
         raise InputError("the entries must be finite")

@@ -6,7 +6,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from ..exact.number import Exact, exact
-from ..exact.precision import Undecided
+from ..exact.precision import Undecided, spend
 from ..reference.errors import InputError
 from .entries import is_rational, length_bound, matrix, read, square, to_flint, widened
 from .systems import solve
@@ -28,6 +28,7 @@ def is_symmetric(M: Any) -> bool:
 def eigenvalues(M: Any) -> np.ndarray:
     """Those of a symmetric matrix, least first, each as often as its multiplicity."""
     M = square(M)
+    spend(len(M) ** 3)
     if M.dtype != object:
         if is_symmetric(M):
             return np.linalg.eigvalsh(M)
@@ -53,6 +54,7 @@ def _enclosures(M: np.ndarray) -> list[Exact]:
     import mpmath
 
     (balls,), size = to_flint(M), len(M)
+    spend(20 * size**3)
     if not all(x.is_finite() for x in balls.entries()):
         raise Undecided("the matrix has an entry that is not finite")
     with mpmath.workprec(ctx.prec):
@@ -110,7 +112,8 @@ def squared_operator_norm(M: Any) -> Any:
 
 def operator_norm(M: Any) -> Any:
     """The largest singular value."""
-    return np.sqrt(squared_operator_norm(M))
+    square = squared_operator_norm(M)
+    return np.sqrt(square.maximum(0) if isinstance(square, Exact) else square)
 
 
 def rank(M: Any) -> int:
@@ -128,11 +131,18 @@ def projection(columns: Any) -> np.ndarray:
     if columns.dtype != object:
         basis = np.linalg.svd(columns, full_matrices=False)[0][:, : rank(columns)]
         return basis @ basis.T
-    kept: list[int] = []
-    for k in range(columns.shape[1]):
-        if rank(columns[:, [*kept, k]]) > len(kept):
-            kept.append(k)
-    if not kept:
+    basis = independent_columns(columns)
+    if not basis.size:
         return np.full((len(columns),) * 2, exact(0))
-    basis = columns[:, kept]
     return basis @ solve(basis.T @ basis, basis.T)
+
+
+def independent_columns(M: np.ndarray) -> np.ndarray:
+    """Some that span the rest."""
+    full, kept = rank(M), list[int]()
+    if full == M.shape[1]:
+        return M
+    for k in range(M.shape[1]):
+        if len(kept) < full and rank(M[:, [*kept, k]]) > len(kept):
+            kept.append(k)
+    return M[:, kept]

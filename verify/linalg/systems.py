@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..exact.number import exact
-from ..exact.precision import Undecided
+from ..exact.precision import Undecided, spend
 from ..reference.errors import InputError, UndefinedError
 from .entries import from_flint, is_rational, read, square, to_flint
 
@@ -25,6 +25,7 @@ def solve(M: Any, rhs: Any) -> np.ndarray:
     try:
         if M.dtype != object:
             return np.linalg.solve(M, rhs)
+        spend(len(M) * (M.size + rhs.size))
         left, right = to_flint(M, rhs.reshape(len(M), -1))
         return from_flint(left.solve(right)).reshape(rhs.shape)
     except (ZeroDivisionError, np.linalg.LinAlgError):

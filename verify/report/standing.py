@@ -9,7 +9,7 @@ from ..claims.results import Result, Role, Verdict, group_of
 
 Status = Literal["undecided", "false", "gap", "ambiguous", "stands"]
 
-_WORST_FIRST: list[Verdict] = ["error", "inconclusive", "refuted", "survived", "proved"]
+_WORST_FIRST: list[Verdict] = ["error", "inconclusive", "refuted", "suspect", "survived", "proved"]
 
 
 @dataclass(eq=False)
@@ -70,7 +70,7 @@ class Statement:
     def status(self) -> Status:
         if self.refuted("statement"):
             return "false"
-        if any(not result.as_expected for result in self.results):
+        if any(not result.as_expected or result.verdict == "suspect" for result in self.results):
             return "undecided"
         if self.rests_on:
             return "gap"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from ..claims.plain import describe_all
-from ..claims.results import Result, Role, Verdict
+from ..claims.results import FAILS, Result, Role, Verdict
 from .model import Code, Section, Table
 from .standing import statements
 
@@ -58,7 +58,7 @@ def surprise(result: Result) -> list[str | Code]:
 def closeness(result: Result) -> str:
     if rate := result.details.get("rate"):
         return f"slope {rate['slope']:.2f} for {rate['claimed']:g}"
-    if result.verdict == "refuted":
+    if result.verdict in FAILS:
         return "-"
     if result.tightness is not None:
         # Rounded down, so that 0.9996 does not read as a bound that is met.
@@ -72,10 +72,10 @@ def closeness(result: Result) -> str:
 
 def _by_claim(results: Sequence[Result]) -> Table:
     def controls(result: Result) -> str:
-        refuted = sum(control.verdict == "refuted" for control in result.controls)
+        caught = sum(control.verdict in FAILS for control in result.controls)
         if not result.controls:
-            return "-" if result.verdict == "refuted" else "none"
-        return f"{refuted}/{len(result.controls)} refuted"
+            return "-" if result.verdict in FAILS else "none"
+        return f"{caught}/{len(result.controls)} caught"
 
     rows = [[r.id, r.role, r.verdict, r.evidence or "-", closeness(r), controls(r)] for r in results]
     return Table(["claim", "role", "verdict", "evidence", "tightness", "controls"], rows)

@@ -1,4 +1,4 @@
-"""The χ² tail in the proof of Corollary 4.1, from the incomplete gamma function in rigorous balls."""
+"""The χ² tail in the proof of Corollary 4.1, from the incomplete gamma function."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Exact, Relation, at_most, control, enumerated, is_exact
+from verify import Relation, at_most, control, enumerated, exp
 
 ID = "alo/corollary-4.1/chi-square-tail"
 LAST = 2000
@@ -17,14 +17,11 @@ def dimensions(last: int = LAST) -> Iterator[dict[str, int]]:
 
 
 def tail_bound(p: Any, threshold: Fraction | int, rate: Fraction | int) -> Relation:
-    """P(χ²_p > threshold · p) ≤ exp(-rate · p), divided by its right side, which would underflow."""
-    from flint import arb
+    """P(χ²_p > threshold · p) ≤ exp(-rate · p)."""
+    from scipy.special import chdtrc
 
     assume(1 <= p <= LAST and p == int(p))
-    p = int(p)
-    x, decay = (arb(c.numerator * p) / c.denominator for c in (threshold, rate))
-    ball = (x / 2).gamma_upper(arb(p) / 2, regularized=1) * decay.exp()
-    return at_most(Exact(ball) if is_exact() else float(ball), 1)
+    return at_most(chdtrc(p, float(threshold * p)) / exp(-rate * p), 1)
 
 
 @enumerated(ID, cases=dimensions, role="step", expect="refuted", latex=r"\mathbb P(\chi^2_p>4p)\le e^{-p}")

@@ -57,6 +57,7 @@ for corollary, family in {"alo/corollary-4.1": RidgeFit(False), "alo/corollary-5
     @mean_claim(
         f"{corollary}/conditional-law",
         n=3,
+        within=4,  # rank Q · rank P at n = 3, and a squared norm is not negative.
         given=family,
         replicates=1000,
         role="step",

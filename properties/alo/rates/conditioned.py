@@ -28,22 +28,30 @@ class Draw:
     free: np.ndarray
     """QXP, the part of X that the event leaves random."""
 
+    def __post_init__(self) -> None:
+        for array in (self.X, self.free, *vars(self.setting).values()):
+            _read_only(np.asarray(array))
+
+    def __deepcopy__(self, memo: object) -> "Draw":
+        """Nothing in it can change, so all the claims that read it share what is computed from it."""
+        return self
+
     @cached_property
     def A(self) -> np.ndarray:
         """(3.8), which is the theorem's A when every column is kept."""
         s, kept = self.setting, slice(self.setting.kept)
         A = np.zeros_like(s.penalty)
         A[kept, kept] = np.linalg.inv((self.X[:, kept].T * s.D) @ self.X[:, kept] + s.penalty[kept, kept])
-        return A
+        return _read_only(A)
 
     @cached_property
     def XA(self) -> np.ndarray:
-        return self.X @ self.A
+        return _read_only(self.X @ self.A)
 
     @cached_property
     def h(self) -> np.ndarray:
         """x_i'Ax_i."""
-        return _diagonal(self.XA, self.X)
+        return _read_only(_diagonal(self.XA, self.X))
 
     @cached_property
     def trace(self) -> float:
@@ -62,9 +70,9 @@ class Draw:
         metric = s.Sigma @ s.P
         QDXA = s.Q @ (s.D[:, None] * self.XA)
         return (
-            _diagonal(self.free, self.XA),
-            np.vdot(self.A, metric) * (s.Q.diagonal() - _diagonal(QDXA, self.X)),
-            _diagonal(self.XA @ metric, QDXA),
+            _read_only(_diagonal(self.free, self.XA)),
+            _read_only(np.vdot(self.A, metric) * (s.Q.diagonal() - _diagonal(QDXA, self.X))),
+            _read_only(_diagonal(self.XA @ metric, QDXA)),
         )
 
     @property
@@ -72,6 +80,11 @@ class Draw:
         """Rem'_i of Appendix B, carried over to a general Σ. Its mean given the event is zero."""
         form, traces, cross = self.stein_terms
         return form - traces + cross
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array
 
 
 def _diagonal(left: np.ndarray, right: np.ndarray) -> np.ndarray:

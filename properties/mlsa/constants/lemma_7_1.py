@@ -61,5 +61,5 @@ def remainder(s: Any, slope: Any, squared_norm: Any, rR: Any) -> Relation:
     the excess risk by rR/8.
     """
     assuming(squared_norm <= rR)
-    integral = ((1 - s) * most_curvature()).as_poly(s).integrate()
-    return at_most(slope + (integral(1) - integral(0)) * squared_norm, rR / 8)
+    integral = ((1 - s) * most_curvature()).integrate((s, 0, 1))
+    return at_most(slope + integral * squared_norm, rR / 8)

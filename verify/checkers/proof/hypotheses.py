@@ -4,27 +4,45 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ...exact.precision import Forfeit
+from ...gate.values import Trusted
 from ...reference.errors import InputError
 
 STATED: ContextVar[list[Any]] = ContextVar("hypotheses")
 
 
-@dataclass(frozen=True)
-class Condition:
-    """Unlike SymPy's own connectives, it is never simplified or reordered."""
+@dataclass(frozen=True, eq=False)
+class Condition(Trusted):
+    """Unlike SymPy's own relations and connectives, it is never decided, simplified or reordered."""
 
-    op: Literal["and", "or", "≠"]
+    op: Literal["and", "or", "not", "<=", "<", ">=", ">", "=", "≠"]
     args: tuple[Any, ...]
 
-    def __bool__(self) -> bool:
-        raise InputError("a condition has no truth value: use all_of and any_of, not `and`, `or` and `if`")
+    def __bool__(self, *_: Any) -> bool:
+        raise Forfeit(
+            "a branch on a variable has no symbolic form: state it with assuming, all_of and any_of, "
+            "with one claim for each branch"
+        )
+
+    __eq__ = __bool__
+
+    def __and__(self, other: Any) -> "Condition":
+        return all_of(self, other)
+
+    def __or__(self, other: Any) -> "Condition":
+        return any_of(self, other)
+
+    __rand__, __ror__ = __and__, __or__
+
+    def __invert__(self) -> "Condition":
+        return Condition("not", (self,))
 
 
 def assuming(*conditions: Any) -> None:
     """State hypotheses: comparisons such as `n >= 3`, `equal`, `unequal`, `all_of` and `any_of`."""
     if (stated := STATED.get(None)) is None:
         raise InputError("assuming(...) belongs in the body of a symbolic claim")
-    stated.extend(_checked(conditions))
+    stated.extend(conditions)
 
 
 def unequal(lhs: Any, rhs: Any) -> Condition:
@@ -32,17 +50,8 @@ def unequal(lhs: Any, rhs: Any) -> Condition:
 
 
 def all_of(*conditions: Any) -> Condition:
-    return Condition("and", _checked(conditions))
+    return Condition("and", conditions)
 
 
 def any_of(*conditions: Any) -> Condition:
-    return Condition("or", _checked(conditions))
-
-
-def _checked(conditions: tuple[Any, ...]) -> tuple[Any, ...]:
-    if any(isinstance(condition, bool) for condition in conditions):
-        raise InputError(
-            "a condition is True or False: == and != compare how expressions are written, "
-            "so use equal(a, b) or unequal(a, b)"
-        )
-    return conditions
+    return Condition("or", conditions)

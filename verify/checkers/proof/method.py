@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from ...claims.model import About, Body, Claim, Trial, declare
 from ...claims.results import Outcome, Verdict
 from ...reference.errors import InputError
-from .domains import Given, Interval, Matrices
+from .domains import Given, Interval, Matrices, as_point
 
 Region = Callable[..., Any]
 
@@ -33,13 +33,16 @@ class Proof:
 
         return verdicts.replay(body, self.given, self.region, inputs)
 
+    def covers(self, inputs: dict[str, Any], domain: str) -> bool:
+        return as_point(self.given, inputs) is not None
+
 
 def symbolic_claim(
     id: str, *, given: Given | None = None, region: Region | None = None, **about: Unpack[About]
 ) -> Callable[[Body], Claim]:
     """A claim that is proved or refuted for every value of its variables.
 
-    `given` maps each argument to `reals`, `integers` or `matrices`; the body receives SymPy symbols.
+    `given` maps each argument to `reals`, `integers` or `matrices`; the body receives symbols.
     `region`, for a false claim, takes some of the same arguments and returns the condition under which
     the claim holds. It is reported only once the claim is proved true inside it and false outside.
     """

@@ -12,10 +12,16 @@ import sympy
 
 from ...claims.model import Body
 from ...claims.relations import Relation, equal, relations_in
+from ...exact.precision import LADDER, Ledger
+from ...gate.calls import callee
+from ...gate.running import NotExact, run
+from ...gate.world import World
 from ...reference.errors import InputError
-from .domains import Given, Interval, Point, as_inputs, scalars
-from .held import CEIL, FLOOR, MAXIMUM, MINIMUM, held, refuse_float
+from . import sympy_forms  # noqa: F401  It fills the gate's table.
+from .domains import Given, Interval, as_inputs, scalars
+from .expressions import CEIL, CONSTANT, FLOOR, MAXIMUM, MINIMUM, SYMBOLICALLY, Expression, Need, real
 from .hypotheses import STATED, Condition
+from .matrices import matrix
 from .terms import FALSE, TRUE, Term, constant, exp_of, log_of, raised, requirements, variable
 from .words import region_text
 
@@ -45,49 +51,47 @@ _RULES: dict[Any, Any] = {
     sympy.log: lambda x, base=None: log_of(x) if base is None else log_of(x) * log_of(base) ** -1,
     sympy.exp: exp_of,
     sympy.Abs: lambda x: Term("max", x, -x),
-    sympy.Max: lambda *args: Term("max", *args),
-    sympy.Min: lambda *args: Term("min", *args),
-    sympy.floor: lambda x: Term("floor", x),
-    sympy.ceiling: lambda x: -Term("floor", -x),
+    MAXIMUM: lambda *args: Term("max", *args),
+    MINIMUM: lambda *args: Term("min", *args),
+    FLOOR: lambda x: Term("floor", x),
+    CEIL: lambda x: -Term("floor", -x),
+    CONSTANT: lambda x: x,
     type(sympy.E): lambda: Term("exp", constant(1)),
     type(sympy.pi): lambda: Term("pi"),
 }
-_RULES |= {
-    MAXIMUM: _RULES[sympy.Max],
-    MINIMUM: _RULES[sympy.Min],
-    FLOOR: _RULES[sympy.floor],
-    CEIL: _RULES[sympy.ceiling],
+_NEEDS: dict[str, Callable[[Term], Term]] = {
+    "nonzero": lambda x: ~x.equals(0),
+    "positive": lambda x: x > 0,
+    "nonnegative": lambda x: x >= 0,
+    "whole": lambda x: Term("floor", x).equals(x),
 }
-_COMPARISONS: dict[Any, Callable[[Term, Term], Term]] = {
-    sympy.Le: Term.__le__,
-    sympy.Lt: Term.__lt__,
-    sympy.Ge: Term.__ge__,
-    sympy.Gt: Term.__gt__,
-    sympy.Eq: Term.equals,
-    sympy.Ne: lambda a, b: ~a.equals(b),
-}
-_CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not"}
 
 
 class _Reader:
-    """Runs functions of the claim's variables, and turns what they return into terms."""
+    """Runs functions of the claim's variables behind the gate, and turns what they return into terms."""
 
-    def __init__(self, given: Given, point: Point | None = None) -> None:
-        self.symbols = {
-            name: sympy.Symbol(name, real=True) if point is None else sympy.Rational(point[name])
-            for name in scalars(given)
-        }
-        self.arguments = {
-            name: sympy.Matrix(value) if isinstance(value, list) else value
-            for name, value in as_inputs(given, self.symbols).items()
-        }
+    def __init__(self, given: Given) -> None:
+        self.given = given
+        self.symbols = {name: sympy.Symbol(name, real=True) for name in scalars(given)}
         self.term = cache(self._term)
+        self._needs: dict[Need, None] = {}
+
+    def call(self, body: Body, job: Callable[[World, dict[str, Any]], Any]) -> Any:
+        def with_arguments(world: World) -> Any:
+            variables = {name: Expression(symbol) for name, symbol in self.symbols.items()}
+            inputs = as_inputs(self.given, variables)
+            return job(world, {name: matrix(x) if isinstance(x, list) else x for name, x in inputs.items()})
+
+        try:
+            return run(SYMBOLICALLY, body, with_arguments, Ledger(), ladder=LADDER[:1])
+        except NotExact as error:
+            if isinstance(error.__cause__, Exception):
+                raise error.__cause__ from None
+            raise Unsupported(str(error)) from None
 
     def _term(self, x: Any) -> Term:
         if x.is_Rational:
             return constant(Fraction(x.p, x.q))
-        if x.is_Float:
-            refuse_float(x)
         if x.is_Symbol:
             if self.symbols.get(x.name) != x:
                 raise InputError(f"the symbol {x} is not one of the body's arguments: declare it in given")
@@ -106,22 +110,24 @@ class _Reader:
             )
         return _RULES[type(x)](*map(self.term, x.args))
 
+    def side(self, value: Any) -> Term:
+        expression = real(value)
+        self._needs |= dict.fromkeys(expression.needs)
+        return self.term(expression.expr)
+
     def condition(self, x: Any) -> Term:
         if isinstance(x, Relation):
             return Term("and", *(goal.comparison for goal in self.goals(x)))
-        if isinstance(x, Condition):
-            if x.op == "≠":
-                return ~self.condition(equal(*x.args))
+        if isinstance(x, bool | np.bool_):
+            return TRUE if x else FALSE
+        if not isinstance(x, Condition):
+            raise InputError(f"a {type(x).__name__} is not a condition: write a comparison, such as n >= 3")
+        if x.op in ("and", "or", "not"):
             return Term(x.op, *map(self.condition, x.args))
-        if x is True or x is sympy.true:
-            return TRUE
-        if x is False or x is sympy.false:
-            return FALSE
-        if type(x) in _CONNECTIVES:
-            return Term(_CONNECTIVES[type(x)], *map(self.condition, x.args))
-        if type(x) not in _COMPARISONS:
-            raise InputError(f"{x} is not a condition: write a comparison, such as n >= 3")
-        return _COMPARISONS[type(x)](*map(self.term, x.args))
+        if x.op == "≠":
+            return ~self.condition(equal(*x.args))
+        sides = x.args[::-1] if x.op.startswith(">") else x.args
+        return Term(x.op.replace(">", "<"), *map(self.side, sides))
 
     def goals(self, relation: Relation) -> Iterator[Goal]:
         if relation.kind == "⊆" or np.any(relation.error):
@@ -131,46 +137,41 @@ class _Reader:
             raise InputError(f"the sides have shapes {lhs.shape} and {rhs.shape}")
         lhs, rhs = np.broadcast_arrays(lhs, rhs)
         for index in np.ndindex(lhs.shape):
-            sides = (self.term(sympy.sympify(side[index], strict=True)) for side in (lhs, rhs))
             label = f"{relation.label} entry {index}".strip() if lhs.size > 1 else relation.label
-            yield Goal(Term(relation.kind, *sides), label)
+            yield Goal(Term(relation.kind, self.side(lhs[index]), self.side(rhs[index])), label)
 
-    def defined(self, terms: list[Term], partial: list[Any]) -> tuple[Term, ...]:
-        # A whole power is always defined, so its base may be a variable of integration.
-        risky = [x for x in partial if not (x.is_Pow and x.exp.is_Integer and x.exp.p >= 0)]
-        return tuple(requirements([*terms, *map(self.term, risky)]))
-
-
-def _call(body: Body, arguments: dict[str, Any]) -> Any:
-    try:
-        return body(**arguments)
-    except TypeError as error:
-        hint = (
-            "a symbolic body takes verify's log, exp, sqrt, maximum and minimum, and assuming(a < x, x < b)"
-        )
-        raise TypeError(f"{str(error).rstrip('.')}; {hint}").with_traceback(error.__traceback__) from None
+    def defined(self, terms: list[Term]) -> tuple[Term, ...]:
+        """What the terms need, and what was needed by parts of them that have since cancelled."""
+        stated = [_NEEDS[need.kind](self.term(need.of)) for need in self._needs]
+        return tuple(dict.fromkeys([*requirements([*terms, *stated]), *stated]))
 
 
-def state(body: Body, given: Given, point: Point | None = None) -> Statement:
-    """With a `point`, the body is given its numbers in place of symbols."""
-    reader = _Reader(given, point)
-    stated: list[Any] = []
-    token = STATED.set(stated)
-    try:
-        with held() as partial:
-            relations = relations_in(_call(body, reader.arguments))
-    finally:
-        STATED.reset(token)
-    hypotheses = tuple(map(reader.condition, stated))
-    goals = tuple(goal for relation in relations for goal in reader.goals(relation))
-    defined = reader.defined([*hypotheses, *(goal.comparison for goal in goals)], partial)
-    return Statement(scalars(given), hypotheses, defined, goals)
-
-
-def state_region(region: Callable[..., Any], given: Given) -> tuple[Term, tuple[Term, ...], str]:
-    """The condition, what it needs to be defined, and its text."""
+def state(body: Body, given: Given) -> Statement:
     reader = _Reader(given)
-    with held() as partial:
-        stated = region(**{name: reader.arguments[name] for name in inspect.signature(region).parameters})
-    condition = reader.condition(stated)
-    return condition, reader.defined([condition], partial), region_text(stated, given)
+
+    def job(world: World, arguments: dict[str, Any]) -> Statement:
+        stated: list[Any] = []
+        token = STATED.set(stated)
+        try:
+            relations = relations_in(world.body(body)(**arguments))
+        finally:
+            STATED.reset(token)
+        hypotheses = tuple(map(reader.condition, stated))
+        goals = tuple(goal for relation in relations for goal in reader.goals(relation))
+        defined = reader.defined([*hypotheses, *(goal.comparison for goal in goals)])
+        return Statement(scalars(given), hypotheses, defined, goals)
+
+    return reader.call(body, job)
+
+
+def state_region(body: Body, region: Callable[..., Any], given: Given) -> tuple[Term, tuple[Term, ...], str]:
+    """The condition that the claim of `body` declares, what it needs to be defined, and its text."""
+    reader = _Reader(given)
+
+    def job(world: World, arguments: dict[str, Any]) -> tuple[Term, tuple[Term, ...], str]:
+        named = {name: arguments[name] for name in inspect.signature(region).parameters}
+        stated = callee(world.keyword(body, "region", region), "the region")(**named)
+        condition = reader.condition(stated)
+        return condition, reader.defined([condition]), region_text(stated, given)
+
+    return reader.call(body, job)

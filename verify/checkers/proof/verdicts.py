@@ -16,12 +16,10 @@ from .method import Region
 from .opinion import second_opinion
 from .points import Finding, every_point, examine, samples
 from .prover import Answer, is_evident, prove
-from .rerun import contradiction
 from .statement import Goal, Statement, Unsupported, state, state_region
 from .terms import FALSE, Term
 
 SECOND_OPINIONS = 3
-RERUNS = 8
 _NEGATION = {"<=": ">", "<": ">=", "=": "≠"}
 
 
@@ -30,8 +28,7 @@ def attack(body: Body, given: Given, region: Region | None) -> Outcome:
         statement = state(body, given)
         answer, inside = _decide(statement)
         if isinstance(answer, Finding) and answer.state == "violated":
-            refuted = _generic(body, given, [answer]) or _refuted(statement, given, region, answer)
-            return replace(refuted, found_by="search")
+            return replace(_refuted(body, statement, given, region, answer), found_by="search")
     except Unsupported as error:
         return _inconclusive(str(error))
     if answer != "proved":
@@ -43,7 +40,7 @@ def attack(body: Body, given: Given, region: Region | None) -> Outcome:
             none = "no point meets" if found == "proved" else "no point was found that meets"
             return _inconclusive(f"{none} the hypotheses, so a proof would be empty")
         inside = [examine(statement, found.point)]
-    return _generic(body, given, inside[:RERUNS]) or _proved(statement, given, inside)
+    return _proved(statement, given, inside)
 
 
 def replay(body: Body, given: Given, region: Region | None, inputs: dict[str, Any]) -> Outcome:
@@ -53,7 +50,7 @@ def replay(body: Body, given: Given, region: Region | None, inputs: dict[str, An
         statement = state(body, given)
         finding = examine(statement, point)
         if finding.state == "violated":
-            return _generic(body, given, [finding]) or _refuted(statement, given, region, finding)
+            return _refuted(body, statement, given, region, finding)
     except Unsupported as error:
         return _inconclusive(str(error))
     reasons = {
@@ -62,15 +59,6 @@ def replay(body: Body, given: Given, region: Region | None, inputs: dict[str, An
         "holds": "the claim holds on these inputs",
     }
     return _inconclusive(reasons.get(finding.state, "exact arithmetic could not decide it"))
-
-
-def _generic(body: Body, given: Given, findings: list[Finding]) -> Outcome | None:
-    if (point := contradiction(body, given, findings)) is None:
-        return None
-    return _inconclusive(
-        f"the body gives another answer on numbers{_where(point)} than on symbols: "
-        "it uses something, such as gcd, rank or is_even, that SymPy answers for a generic value only"
-    )
 
 
 def _decide(statement: Statement) -> tuple[Answer, list[Finding]]:
@@ -113,7 +101,7 @@ def _obstacle(answer: Answer) -> str:
         return "neither a proof nor a counterexample was found within the prover's limits"
     return (
         f"a side is undefined{_where(answer.point)}: a division by zero, a log or root outside its domain, "
-        "or a sum that runs backward"
+        "or a sum that runs backward or to an end that is not whole"
     )
 
 
@@ -156,14 +144,16 @@ def _closeness(finding: Finding, goal: Goal) -> tuple[bool, float] | None:
     return (is_ratio, value) if abs(value) < float("inf") else None
 
 
-def _refuted(statement: Statement, given: Given, region: Region | None, finding: Finding) -> Outcome:
+def _refuted(
+    body: Body, statement: Statement, given: Given, region: Region | None, finding: Finding
+) -> Outcome:
     assert finding.goal is not None
     comparison = finding.goal.comparison
     if second_opinion(comparison, finding.point):
         return Outcome(verdict="error", reason=f"mpmath contradicts the violation{_where(finding.point)}")
     details = {}
     if region is not None:
-        condition, defined, details["region"] = state_region(region, given)
+        condition, defined, details["region"] = state_region(body, region, given)
         if obstacle := _establish(replace(statement, defined=statement.defined + defined), condition):
             return _inconclusive(
                 f"the claim is false, but {details['region']!r} was not established: {obstacle}"

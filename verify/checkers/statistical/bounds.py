@@ -1,7 +1,7 @@
 """Tails and expectations with explicit constants. Both tests hold their level exactly, at any sample size."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,11 @@ import numpy as np
 from ...claims.model import Control
 from ...claims.relations import Relation, relations_in
 from ...claims.results import Outcome
-from ..measure import NEAR
+from ..measure import ties
 from .method import Rungs
 
 STAKES = np.array([0.99, 0.5, 0.25, 0.12, 0.06, 0.03, 0.01])
+_ROUNDING = 1e-12
 GLARING = 8
 """An average this many standard errors against the claim is not "consistent", even if no bet wins."""
 
@@ -28,9 +29,12 @@ class Tail:
         for relation in relations_in(returned):
             lhs, rhs = _sides(relation, ("<=", "<"))
             # On a lattice the sides can be equal, and rounding must not count that as a failure.
-            is_tie = np.isclose(lhs, rhs, rtol=NEAR, atol=NEAR * ((lhs == 0) | (rhs == 0)))
+            is_tie = np.logical_or(*ties(lhs, rhs)) & np.isfinite(lhs - rhs)
             holds &= bool(np.all(lhs < rhs if relation.kind == "<" else (lhs <= rhs) | is_tie))
         return (float(not holds),)
+
+    def most_against(self, rows: np.ndarray) -> list[int]:
+        return np.flatnonzero(rows[:, 0]).tolist()
 
     def against(self, control: Control) -> "Tail":
         return self
@@ -58,6 +62,7 @@ class Tail:
             f"{failures} of {count} replicates failed, and {rejecting} would reject",
             failures / count / self.probability,
             {"tail": {**tail, "rejecting": rejecting, "family": family}},
+            remedy="Raise `replicates`",
         )
 
 
@@ -89,6 +94,11 @@ class Mean:
             raise ValueError(f"the sides {lhs:g} and {rhs:g} are not within {self.within:g} of each other")
         return lhs, rhs, both_ways
 
+    def most_against(self, rows: np.ndarray) -> list[int]:
+        lhs, rhs, both_ways = rows.T
+        excess = np.where(both_ways, np.abs(lhs - rhs), lhs - rhs) * ~np.logical_or(*ties(lhs, rhs))
+        return [k for k in np.argsort(-excess, kind="stable").tolist() if excess[k] > 0]
+
     def against(self, control: Control) -> "Mean":
         return self
 
@@ -100,7 +110,7 @@ class Mean:
         score = wealth + math.log(level / len(stakes))
         excess, sizes = rows[..., 0] - rows[..., 1], np.abs(rows[..., :2]).max((-2, -1))
         average = np.abs(excess.mean(-1)) if rows[..., 2].all() else excess.mean(-1)
-        noise = excess.std(-1) / math.sqrt(excess.shape[-1]) + NEAR * sizes
+        noise = excess.std(-1) / math.sqrt(excess.shape[-1]) + _ROUNDING * sizes
         return np.where((score <= 0) & (average > GLARING * noise), np.nan, score)
 
     def outcome(self, rungs: Rungs, level: float, family: str) -> Outcome:
@@ -109,13 +119,19 @@ class Mean:
             return Outcome(verdict="error", reason="the right side is random, so the claim needs `within`")
         lhs, rhs, both_ways = rows.mean(0).tolist()
         error = float((rows[:, 0] - rows[:, 1]).std(ddof=1) / math.sqrt(len(rows)))
-        return _outcome(
+        outcome = _outcome(
             float(self.score(rungs, level)),
             f"E lhs {'=' if both_ways else '≤'} E rhs on {family}",
             f"{len(rows)} replicates average {lhs:.4g} against {rhs:.4g}, with standard error {error:.2g}",
             lhs / rhs if rhs > 0 and lhs >= 0 and not both_ways else None,
             {"mean": {"n": n, "lhs": lhs, "rhs": rhs, "standard_error": error, "family": family}},
+            remedy="Raise `replicates`, or lower `within`",
         )
+        if outcome.verdict != "refuted" or self.within is not None:
+            return outcome
+        # The sample showed no left side below 0, but a rare one could make up the whole difference.
+        guessed = "The test took the left side never to be negative: declare `within` to make that certain"
+        return replace(outcome, verdict="suspect", reason=f"{outcome.reason}. {guessed}")
 
 
 def _sides(relation: Relation, kinds: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
@@ -129,12 +145,13 @@ def _sides(relation: Relation, kinds: tuple[str, ...]) -> tuple[np.ndarray, np.n
     return lhs, rhs
 
 
-def _outcome(score: float, claimed: str, seen: str, ratio: float | None, details: dict[str, Any]) -> Outcome:
+def _outcome(
+    score: float, claimed: str, seen: str, ratio: float | None, details: dict[str, Any], *, remedy: str
+) -> Outcome:
     if score > 0:
         reason = f"not consistent with {claimed}: {seen}"
         return Outcome(verdict="refuted", reason=reason, tightness=ratio, details=details)
     if math.isnan(score):
-        remedy = "Raise `replicates`" + (", or lower `within`" if "mean" in details else "")
         return Outcome(verdict="inconclusive", reason=f"underpowered: {seen}. {remedy}", details=details)
     # An estimate above 1 that does not reject is noise.
     reason = f"consistent with {claimed}: {seen}"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import NormalDist
@@ -12,6 +13,7 @@ import numpy as np
 from ...claims.model import Body, Control, Trial
 from ...claims.results import Outcome, Verdict
 from ...claims.settings import BUDGETS, Settings
+from ..confirm import FEWER_STEPS, Case, decide, inside_hypothesis
 from .sampling import Reader, Sampler, measure
 
 Rungs = Mapping[int, np.ndarray]
@@ -21,6 +23,7 @@ NOMINAL_LEVEL = 1e-5
 """The level for which a claim's `replicates` are meant. A stricter one gets more."""
 LEAST_REPLICATES = 8
 THINNED_ABOVE = 512
+RERUNS = 5
 
 
 class Test(Protocol):
@@ -31,6 +34,9 @@ class Test(Protocol):
         """Positive where the claim is rejected, and NaN where the data cannot decide."""
 
     def outcome(self, rungs: Rungs, level: float, family: str) -> Outcome: ...
+
+    def most_against(self, rows: np.ndarray) -> list[int]:
+        """The replicates in which the body's relation fails, the worst first."""
 
     def against(self, control: Control) -> "Test":
         """The test that this control faces."""
@@ -71,7 +77,12 @@ class Simulation:
             return Reader(_bare, trial.seed, plan, lambda inputs: self.test.read(trial.body(**inputs)))
         # The seed follows the sampler and not the claim, so a claim sees the same draws alone or in company.
         seed = trial.settings.seed_for(_name(sampler))
-        return Reader(sampler, seed, plan, lambda drawn: self.test.read(trial.body(**{self.argument: drawn})))
+
+        def read(drawn: Any) -> tuple[float, ...]:
+            # Its own copy, so that a body which sorts in place changes nobody else's draws.
+            return self.test.read(trial.body(**{self.argument: deepcopy(drawn)}))
+
+        return Reader(sampler, seed, plan, read)
 
     def test_for(self, trial: Trial) -> Test:
         return self.test.against(trial.control) if trial.control else self.test
@@ -83,9 +94,22 @@ class Simulation:
         family = getattr(trial.given(None), "family", self.family)
         level = self.level(trial.settings)
         outcome = self.test_for(trial).outcome(rungs, level, family)
+        if outcome.verdict == "refuted" and not trial.control and (doubt := self._rounding(trial, rungs)):
+            outcome = replace(outcome, verdict="suspect", reason=f"{outcome.reason}. But {doubt}")
         cases = sum(map(len, rungs.values()))
         details = {**outcome.details, "level": level}
         return replace(outcome, evidence="statistical", cases=cases, informative=cases, details=details)
+
+    def _rounding(self, trial: Trial, rungs: Rungs) -> str:
+        """The replicates that count most against the claim are run again exactly, where they can be."""
+        reader = self.reader(trial)
+        for n, rows in rungs.items():
+            for replicate in self.test.most_against(rows)[:RERUNS]:
+                drawn = reader.draw(n, replicate)
+                case = Case({self.argument: drawn} if self.given else drawn)
+                if inside_hypothesis(partial(decide, trial.body, case, limit=FEWER_STEPS)).state == "holds":
+                    return f"replicate {replicate} fails in floats only, so rounding may be the cause"
+        return ""
 
     def attack(self, trial: Trial) -> Outcome:
         return self.decide(trial, measure([self.reader(trial)])[0])
@@ -93,6 +117,9 @@ class Simulation:
     def replay(self, body: Body, inputs: dict[str, Any]) -> Outcome:
         reason = "no single case refutes a statistical claim: run `check` with the same seed"
         return Outcome(verdict="inconclusive", reason=reason)
+
+    def covers(self, inputs: dict[str, Any], domain: str) -> bool:
+        return False
 
 
 def _bare(rng: np.random.Generator, n: int) -> dict[str, Any]:

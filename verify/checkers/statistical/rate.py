@@ -70,6 +70,9 @@ class Rate:
             raise ValueError(f"the statistic is {value}")
         return (value,)
 
+    def most_against(self, rows: np.ndarray) -> list[int]:
+        return []
+
     def against(self, control: Control) -> "Rate":
         return replace(self, exponent=self.exponent - getattr(control, "by", 0), analytic=None)
 
@@ -135,7 +138,7 @@ class Rate:
             return "inconclusive", f"underpowered: {fitted}, and only {power}. Raise `replicates`"
         if self.analytic is None:
             scope = "This rejects the exponent on this ladder only; it may hold for larger n"
-            return "refuted", f"not consistent with {claimed}: {fitted}. {scope}"
+            return "suspect", f"not consistent with {claimed}: {fitted}. {scope}"
         limit = f"{self.analytic.constant:.4g} n^{self.analytic.exponent:g} ({self.analytic.source})"
         measured = (
             f"{rate['mean'][-1] / sizes[-1] ** self.analytic.exponent:.4g} n^{self.analytic.exponent:g}"

@@ -26,6 +26,9 @@ class Reader:
     plan: dict[int, int]
     read: Callable[[Any], Row]
 
+    def draw(self, n: int, replicate: int) -> Any:
+        return self.sampler(np.random.default_rng([self.seed, n, replicate]), n)
+
     def shares_with(self, other: "Reader") -> bool:
         return self.seed == other.seed and self.sampler == other.sampler
 
@@ -74,7 +77,7 @@ def evaluate(readers: Sequence[Reader], block: Block) -> list[Rows]:
                 break
             where = f", in replicate {replicate} at n = {n}"
             try:
-                drawn = first.sampler(np.random.default_rng([first.seed, n, replicate]), n)
+                drawn = first.draw(n, replicate)
             except (Exception, SystemExit) as error:
                 failures |= dict.fromkeys(wanting, explain(error) + where)
                 break

@@ -40,6 +40,10 @@ class Fit:
     _point: Point = field(repr=False)
     _curvature: Curvature = field(repr=False)
 
+    def __deepcopy__(self, memo: object) -> "Fit":
+        """Nothing in it can change, so copies share the refits."""
+        return self
+
     @cached_property
     def _full_curvature(self) -> Curvature:
         return self._curvature if self._space is None else Curvature.at(self._original)

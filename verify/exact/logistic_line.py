@@ -1,4 +1,4 @@
-"""Section 7 for d = 1 in rigorous balls, where H_A and every level set are intervals.
+"""Logistic MLSA for d = 1 in rigorous balls, where H_A and every level set are intervals.
 
 Newton's method only proposes the end of an interval. Signs of the risk on both sides of it certify the ball.
 """
@@ -6,19 +6,44 @@ Newton's method only proposes the end of an interval. Signs of the risk on both 
 from collections.abc import Sequence
 from typing import Any
 
-import lazy_loader
+import flint
+import numpy as np
 
-flint = lazy_loader.load("flint")
+from .number import Exact, exact, real
 
 Ball = Any
+
+
+class LogisticLine:
+    """The risk Σ counts · log(1 + e^(-signed · θ)), minimised over [-r, r], on H_A = [-edge, edge]."""
+
+    def __init__(self, signed: Sequence[Any], counts: Sequence[Any], r: Any, edge: Any) -> None:
+        self._line = _Line(_balls(signed), _balls(counts), *_balls([r, edge]))
+        self.theta, self.best, self.interior = (
+            Exact(self._line.theta),
+            Exact(self._line.best),
+            self._line.interior,
+        )
+
+    def lengths(self, tolerances: Sequence[Any]) -> np.ndarray:
+        """Those of the level sets, for increasing tolerances."""
+        return np.array(list(map(exact, self._line.lengths(_balls(tolerances)))))
+
+    def averages(self, z: Any, tolerances: Sequence[Any]) -> np.ndarray:
+        """The mean of σ(zθ) over each level set."""
+        return np.array(list(map(exact, self._line.averages(_balls([z])[0], _balls(tolerances)))))
+
+
+def _balls(values: Sequence[Any]) -> list[Ball]:
+    return [flint.arb(real(value).value) for value in values]
 
 
 def _softplus(z: Ball) -> Ball:
     return z.exp().log1p()
 
 
-class Line:
-    """The risk Σ counts · log(1 + e^(-signed · θ)), minimised over [-r, r], on H_A = [-edge, edge]."""
+class _Line:
+    """On FLINT's own balls, whose comparisons are true only where they are certain."""
 
     def __init__(self, signed: Sequence[Ball], counts: Sequence[Ball], r: Ball, edge: Ball) -> None:
         self.terms, self.edge = list(zip(signed, counts, strict=True)), edge
@@ -54,7 +79,6 @@ class Line:
         ]
 
     def averages(self, z: Ball, tolerances: Sequence[Ball]) -> list[Ball]:
-        """The mean of σ(zθ) over each level set."""
         return [
             flint.arb(1) / 2
             if ends is None or z.is_zero()
@@ -91,8 +115,3 @@ class Line:
         if not (outer > optimum and self.risk(side * outer) > threshold):
             outer = self.edge
         return inner.union(outer).min(self.edge)
-
-
-def order_statistic(balls: Sequence[Ball], rank: int) -> Ball:
-    """Holds the value of that rank even where the balls overlap, as it rises with each of them."""
-    return sorted(ball.lower() for ball in balls)[rank].union(sorted(ball.upper() for ball in balls)[rank])

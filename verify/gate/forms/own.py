@@ -1,0 +1,158 @@
+"""This package's own functions, and Hypothesis's `assume`."""
+
+import dataclasses
+import sys
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from hypothesis.errors import UnsatisfiedAssumption
+
+from ...exact.functions import using
+from ...exact.logistic_line import LogisticLine
+from ...exact.number import Exact
+from ...exact.precision import Forfeit, Ledger, working_at
+from ...reference.mlsa.log_ratio import LogRatio
+from ..calls import Call, callee, is_gated
+from ..modules import DECLARING, Declared
+from ..table import METHODS, Form, adapted, as_they_are, listed
+from ..uncertain import binary
+from ..values import Unknown, admit, as_array, as_numbers, as_reals, dtype_of, each, lift
+
+as_they_are(
+    "verify.claims.relations: at_most less_than equal subset Relation",
+    "verify.claims.model: control",
+    "verify.exact.functions: is_exact",
+    "verify.exact.logistic_line: LogisticLine",
+    "verify.reference.mlsa: LogRatio",
+)
+METHODS.append(lambda owner, name: getattr(owner, name) if isinstance(owner, LogisticLine) else None)
+listed("verify.exact.functions: number", "verify.exact.number: exact")(lambda value: each(lift, value))
+listed("verify.exact.functions: ratio")(lambda a, b: each(lift, a) / each(lift, b))
+listed("verify.claims.model: shrunk")(
+    lambda factor: Unknown("a control's factor is not read here", inert=True)
+)
+listed("hypothesis: note event target")(lambda *_, **__: None)
+
+
+@listed("hypothesis: assume")
+def assume(condition: Any) -> bool:
+    if not condition:
+        raise UnsatisfiedAssumption
+    return True
+
+
+listed("hypothesis: reject")(lambda: assume(False))
+
+
+@listed("verify.checkers.declarations: claim enumerated", "verify.checkers.proof.method: symbolic_claim")
+def declaration(id: Any, **keywords: Any) -> Call:
+    def decorate(body: Any) -> Declared:
+        DECLARING.get([]).append(declared := Declared(id, body, keywords))
+        return declared
+
+    return Call(decorate, "the declaration")
+
+
+def _as_reals(value: Any) -> Any:
+    """A reference rounds nothing if it is given objects, but would divide plain integers."""
+    if isinstance(value, int) and not isinstance(value, bool):
+        return lift(value)
+    if isinstance(value, np.ndarray | list | tuple) and as_array(value).dtype == object:
+        return as_reals(value)
+    return value
+
+
+def _as_returned(value: Any) -> Any:
+    """The references answer in `Fraction`s where their float versions answer in floats."""
+    if type(value) is Fraction:
+        return lift(value)
+    if isinstance(value, tuple):
+        parts = map(_as_returned, value)
+        return type(value)(*parts) if hasattr(value, "_fields") else tuple(parts)
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return np.asarray(each(_as_returned, value), dtype=object)
+    if isinstance(value, LogRatio):
+        return sum((power * lift(base).log() for base, power in value.terms), lift(value.constant))
+    return admit(value)
+
+
+def _on_reals(function: Form) -> Form:
+    def form(*arguments: Any, **keywords: Any) -> Any:
+        named = {name: _as_reals(value) for name, value in keywords.items()}
+        return _as_returned(function(*map(_as_reals, arguments), **named))
+
+    return form
+
+
+def _on_rationals(function: Form) -> Form:
+    """MLSA takes its exact path if its first table holds objects."""
+
+    def form(*arguments: Any, **keywords: Any) -> Any:
+        table, *rest = arguments or [keywords.pop("predictions")]
+        if keywords.get("loss") != "zero_one" or function.__name__ == "risks":
+            return _as_returned(function(as_numbers(table), *rest, **keywords))
+        # A vote and its loss are 0, 1/2 or 1, which the fast path gives with no rounding.
+        answer = np.asarray(function(as_array(table), *rest, **keywords))
+        if answer.dtype.kind != "f":
+            return _as_returned(answer)[()]
+        return as_reals([0, Fraction(1, 2), 1])[(2 * answer).astype(int)]
+
+    return form
+
+
+adapted(
+    _on_reals,
+    "verify.reference.alo.literal: solve inverse loss_value first_derivatives second_derivatives support",
+    "verify.reference.alo.literal: penalty_gradient penalty_hessian a_hat quadratic_forms alo_weights",
+    "verify.reference.alo.literal: alo_predictions",
+    "verify.reference.vaw: vaw_predict vaw_fit pseudoinverse",
+)
+adapted(
+    _on_rationals,
+    "verify.reference.mlsa: mlsa_predict level_predictions level_sets leave_one_out_level_sets losses risks",
+    "verify.reference.mlsa: median_of_levels smooth thresholds intervals stumps rectangles halfplanes",
+)
+adapted(
+    lambda function: lambda *arguments, **keywords: admit(function(*arguments, **keywords)),
+    "verify.reference.mlsa: distinct vc_dimension stumps_vc_bound",
+    "verify.linalg: determinant eigenvalues identity inverse is_positive_definite is_positive_semidefinite",
+    "verify.linalg: is_symmetric norm operator_norm projection rank solve squared_norm squared_operator_norm",
+)
+adapted(
+    lambda minimiser: (
+        lambda gradient, hessian, guess, modulus: minimiser(callee(gradient), callee(hessian), guess, modulus)
+    ),
+    "verify.linalg: minimiser",
+)
+
+
+def in_floats(value: Any) -> Any:
+    """The nearest floats, for a solver or a generator whose answer is taken as an input."""
+    if isinstance(value, Exact):
+        return value.approximate()
+    if isinstance(value, np.ndarray):
+        return np.array(in_floats(value.tolist()), dtype=dtype_of(value)).reshape(value.shape)
+    if type(value) in (list, tuple):
+        return type(value)(map(in_floats, value))
+    if type(value) is dict:
+        return {key: in_floats(entry) for key, entry in value.items()}
+    if is_gated(value) and dataclasses.is_dataclass(value) and not isinstance(value, type):
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
+        return _original(type(value))(**in_floats(fields))
+    return _original(value) if is_gated(value) else value
+
+
+def _original(twin: Any) -> Any:
+    original = getattr(sys.modules.get(twin.__module__), getattr(twin, "__qualname__", ""), None)
+    if original is None:
+        raise Forfeit("takes only functions and records from the top level of a module")
+    return original
+
+
+@listed("verify.exact.functions: guess")
+def guess(solver: Any, *arguments: Any) -> Any:
+    solver, arguments = in_floats((solver, arguments))
+    with using(None), working_at(53, Ledger(running=False)):
+        answer = np.asarray(solver(*arguments))
+    return binary(answer) if answer.dtype.kind == "f" else admit(answer)[()]

@@ -1,0 +1,122 @@
+"""Which modules are the user's, and their code, rewritten."""
+
+import __future__
+
+import ast
+import site
+import sysconfig
+import tokenize
+from functools import cache
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from ..exact.precision import Forfeit
+from .rewrite import PREFIX, Rewriter
+
+_LIBRARIES = (
+    *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+)
+_OWN, _BUNDLED = "verify", "verify.properties"
+
+
+def is_users(module: ModuleType, packages: set[str]) -> bool:
+    """`packages` hold claims, and so are the user's even where they are installed like a library."""
+    # Asking a lazy module for an attribute would load it.
+    names = object.__getattribute__(module, "__dict__")
+    name, place = (
+        names.get("__name__", ""),
+        names.get("__file__") or next(iter(names.get("__path__", ())), ""),
+    )
+    top = name.partition(".")[0]
+    if top == _OWN:
+        return name == _BUNDLED or name.startswith(f"{_BUNDLED}.")
+    if names.get("__file__") and not place.endswith(".py"):
+        return False
+    is_installed = place.startswith(_LIBRARIES) or "site-packages" in place or "dist-packages" in place
+    return bool(place) and (top in packages or not is_installed)
+
+
+def _tree(filename: str) -> ast.Module:
+    try:
+        with tokenize.open(filename) as file:
+            return ast.parse(file.read(), filename)
+    except (OSError, SyntaxError):
+        raise Forfeit(f"the source of {Path(filename).name} cannot be read") from None
+
+
+def _compiled(statements: list[ast.stmt], filename: str) -> CodeType:
+    module = ast.Module(statements, [])
+    return compile(module, filename, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+
+
+def statements_of(module: ModuleType) -> tuple[list[CodeType], dict[int, tuple[str, Any]]]:
+    """Each top-level statement apart, and by their positions those that assign a plain literal to a name."""
+    filename = vars(module).get("__file__") or ""
+    codes, literals = list[CodeType](), {}
+    for statement in _tree(filename).body if filename else []:
+        if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
+            continue
+        match statement:
+            case (
+                ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=value))
+                | ast.AnnAssign(target=ast.Name(id=name), value=ast.Constant(value=value))
+            ):
+                literals[len(codes)] = name, value
+        rewritten = Rewriter(filename).visit(statement)
+        codes.append(_compiled(rewritten if isinstance(rewritten, list) else [rewritten], filename))
+    return codes, literals
+
+
+@cache
+def function_code(code: CodeType, filename: str) -> tuple[CodeType, dict[str, CodeType]]:
+    """One function's code, and that of each default value which is made of literals alone."""
+    node = Rewriter(filename).visit(bare := _definition(code, filename))
+    parameters = [*node.args.posonlyargs, *node.args.args]
+    pairs = [
+        *zip(parameters[::-1], node.args.defaults[::-1], strict=False),
+        *zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True),
+    ]
+    defaults = {
+        parameter.arg: compile(ast.Expression(default), filename, "eval")
+        for parameter, default in pairs
+        if default and all(n.id.startswith(PREFIX) for n in ast.walk(default) if isinstance(n, ast.Name))
+    }
+    node.args.defaults, node.args.kw_defaults = [], [None] * len(node.args.kwonlyargs)
+    # Inside a function with these parameters, it has the same free variables as the original.
+    factory: Any = ast.parse(f"def factory({', '.join(code.co_freevars)}): pass").body[0]
+    if isinstance(bare, ast.Lambda):
+        factory.body = [ast.copy_location(ast.Expr(node), node)]
+    else:
+        node.decorator_list = []
+        factory.body = [] if node.name in code.co_freevars else ast.parse(f"global {node.name}").body
+        factory.body.append(node)
+    return _inner(_inner(_compiled([factory], filename))), defaults
+
+
+def _inner(code: CodeType) -> CodeType:
+    return next(constant for constant in code.co_consts if isinstance(constant, CodeType))
+
+
+def _definition(code: CodeType, filename: str) -> ast.FunctionDef | ast.Lambda:
+    found: list[ast.FunctionDef | ast.Lambda] = [
+        node
+        for node in ast.walk(_tree(filename))
+        if isinstance(node, ast.FunctionDef | ast.Lambda)
+        and getattr(node, "name", "<lambda>") == code.co_name
+        and min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) == code.co_firstlineno
+    ]
+    if len(found) > 1:
+        # Several lambdas share the line. Ours is the innermost whose body holds all of its instructions.
+        spans = [span for span in code.co_positions() if None not in span and span[2] != span[3]]
+        found = [node for node in found if spans and all(_holds(node.body, *span) for span in spans)][-1:]
+    if not found:
+        raise Forfeit(f"the source of {code.co_name} cannot be found in {Path(filename).name}")
+    return found[0]
+
+
+def _holds(node: Any, first_line: Any, last_line: Any, start: Any, end: Any) -> bool:
+    begins_before = (node.lineno, node.col_offset) <= (first_line, start)
+    return bool(begins_before and (last_line, end) <= (node.end_lineno, node.end_col_offset))
