@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 
-from verify import UndefinedError
-from verify.checkers.confirm import decide, inside_hypothesis
-from verify.claims.plain import map_numbers
-from verify.exact.functions import EXACTLY, using
-from verify.exact.number import exact
-from verify.exact.precision import until_decided
+from verify.checkers.confirm import Case, decide, inside_hypothesis
+from verify.exact.functions import EXACTLY
+from verify.exact.precision import Ledger
+from verify.gate.running import NotExact, run
+from verify.gate.uncertain import binary
 from verify.properties.alo import (
     corollary_4_1,
     corollary_5_1,
@@ -34,12 +33,11 @@ ONE, NONE = np.ones((1, 1)), np.zeros((1, 0))
 
 
 def exact_fit(model):
-    with using(EXACTLY):
-        return inside_hypothesis(lambda: until_decided(lambda: Fit(map_numbers(model, exact)).b)[0])
+    return inside_hypothesis(lambda: run(EXACTLY, Fit, lambda w: w.twin(Fit)(w.twin(model, binary)).b, Ledger()))
 
 
 def decided(claim, **inputs):
-    return inside_hypothesis(lambda: decide(claim.body, inputs))
+    return inside_hypothesis(lambda: decide(claim.body, Case(inputs, is_unrounded=lambda: True)))
 
 
 def test_dual_numbers_differentiate():
@@ -67,7 +65,7 @@ def test_the_exact_fit_is_narrow_and_agrees_with_floats(case):
 
 def test_the_exact_fit_refuses_a_wrong_support(monkeypatch):
     monkeypatch.setattr(fitted, "_float_minimiser", lambda model, weight: np.zeros(1))
-    with pytest.raises(UndefinedError, match="support"):
+    with pytest.raises(NotExact, match="support"):
         exact_fit(Model(ONE, np.array([3.0]), "square", Penalty(1.0, l1=1.0)))
 
 

@@ -1,3 +1,4 @@
+import contextlib
 import math
 import operator
 from fractions import Fraction
@@ -9,10 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verify
-from verify.checkers.confirm import decide
+from verify.checkers.confirm import Case, decide
 from verify.exact import exact
-from verify.exact.functions import EXACTLY, using
-from verify.exact.precision import Undecided, until_decided
+from verify.exact.precision import Forfeit, Undecided, until_decided
 
 fractions = st.fractions(-100, 100, max_denominator=1000)
 ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.truediv, operator.floordiv, operator.mod]
@@ -82,11 +82,29 @@ def test_what_is_not_real_is_never_ordered(undefined):
         until_decided(undefined)
 
 
-@pytest.mark.parametrize(
-    ("constant", "rounded"), [(0.5, False), (0.1, False), (1 / 3, False), (np.pi, False), (np.log(2), True)]
-)
-def test_only_a_computed_float_lowers_the_evidence(constant, rounded):
-    assert until_decided(lambda: exact(3) * constant)[1].rounded == rounded
+@pytest.mark.parametrize("constant", [0.5, 0.1, np.pi, np.float32(2)])
+def test_no_float_enters_an_exact_run(constant):
+    with pytest.raises(Forfeit, match="may have been rounded"):
+        until_decided(lambda: exact(3) * constant)
+
+
+def test_a_failure_that_is_swallowed_still_ends_the_run():
+    def swallowing():
+        with contextlib.suppress(BaseException):
+            exact(3) * 0.5
+
+    with pytest.raises(Forfeit):
+        until_decided(swallowing)
+
+
+def test_a_fraction_that_doubles_at_each_step_becomes_a_ball():
+    def logistic_map():
+        x = exact(Fraction(1, 3))
+        for _ in range(100):
+            x = Fraction(39, 10) * x * (1 - x)
+        return 0 < x < 1
+
+    assert until_decided(logistic_map)[0]
 
 
 def test_huge_power_is_a_ball():
@@ -94,18 +112,21 @@ def test_huge_power_is_a_ball():
 
 
 def test_generic_functions_follow_the_arithmetic():
-    assert verify.ratio(1, 3) == 1 / 3
-    assert not verify.is_exact()
-    with using(EXACTLY):
-        assert verify.is_exact()
-        assert verify.ratio(1, 3) == Fraction(1, 3)
-        assert verify.floor(12 * verify.log(2)) == verify.ceil(verify.exp(2)) == 8
-        assert verify.maximum(verify.sqrt(4), verify.minimum(1, 5)) == 2
-        assert isinstance(verify.log(np.array([2, 3]))[0], verify.Exact)
+    def body():
+        return [
+            verify.equal(verify.ratio(1, 3), Fraction(1, 3)),
+            verify.equal([verify.floor(12 * verify.log(2)), verify.ceil(verify.exp(2))], 8),
+            verify.equal(verify.maximum(verify.sqrt(4), verify.minimum(1, 5)), 2),
+            verify.equal(isinstance(verify.log(np.array([2, 3]))[0], verify.Exact), verify.is_exact()),
+        ]
+
+    assert (verify.ratio(1, 3), verify.is_exact()) == (1 / 3, False)
+    decision = decide(body, Case({}))
+    assert (decision.state, decision.doubt) == ("holds", "")
 
 
 def test_power_of_a_ball_around_zero_is_a_number():
     def squared_zero(a):
         return verify.at_most(1 + (np.sqrt(a) ** 2 - a) ** 2, 2)
 
-    assert decide(squared_zero, {"a": 2.0}).state == "holds"
+    assert decide(squared_zero, Case({"a": 2})).state == "holds"

@@ -1,5 +1,6 @@
 """What a result carries over from its claim, and how certificates and single cases are judged."""
 
+import cmath
 import json
 import math
 from fractions import Fraction
@@ -12,8 +13,7 @@ from hypothesis import strategies as st
 
 from verify import InputError, at_most, claim, control, enumerated, equal, log, shrunk
 from verify.checkers import judge as judging
-from verify.checkers.confirm import TIED, decide, in_floats, inside_hypothesis, replay
-from verify.checkers.enumeration import IN_FLOATS
+from verify.checkers.confirm import COMPUTED, TIED, WITHIN_ERROR, Case, decide, in_floats, inside_hypothesis, replay
 from verify.checkers.judge import judge
 from verify.claims.settings import Settings
 
@@ -77,6 +77,7 @@ def test_a_failure_outside_the_body_is_an_error():
             "refuted",
             ("inconclusive", None, "c.json no longer refutes it: the claim holds"),
         ),
+        ({"x": 8}, Settings(), "refuted", ("refuted", "search", "")),
         ({"y": 7}, Settings(), "refuted", ("error", None, "inputs do not fit test/claim")),
     ],
 )
@@ -86,7 +87,7 @@ def test_a_stored_certificate(stored, settings, expect, found, tmp_path, monkeyp
     )
     if stored:
         (tmp_path / "c.json").write_text(json.dumps({"format": 1, "id": "test/claim", "inputs": stored}))
-    result = judge(over(3, expect=expect)(lambda x: at_most(x, 2)), settings)
+    result = judge(over(1, 3, 7, expect=expect)(lambda x: at_most(x, 2)), settings)
     assert (result.verdict, result.found_by) == found[:2]
     assert found[2] in result.reason
     if result.counterexample:
@@ -99,59 +100,55 @@ def positive(x):
 
 
 def positive_in_floats(x):
-    math.cos(x)
+    cmath.cos(x)
     return positive(x)
 
 
 def cancelling(x):
-    return at_most(1, (math.exp(x) - 1) / x)
+    return at_most(1, (cmath.exp(x).real - 1) / x)
 
 
 @pytest.mark.parametrize(
-    ("body", "x", "state", "evidence", "note"),
+    ("body", "x", "state", "evidence", "doubt"),
     [
         (positive, 1, "holds", "exact", ""),
-        (positive, 2, "violated", "exact", ""),
+        (positive, 2, "refuted", "exact", ""),
+        (positive, 2.5, "refuted", "exact", ""),
         (positive, -1, "outside", "exact", ""),
-        (positive_in_floats, -1.5, "outside", "exact", ""),
-        (positive_in_floats, 2.5, "violated", "float", "the body cannot take exact numbers: "),
-        (
-            positive_in_floats,
-            1 + 1e-12,
-            "holds",
-            "float",
-            "violations of the size of rounding were set aside",
-        ),
-        (cancelling, 1e-17, "unclear", "float", "the body cannot take exact numbers: "),
-        (lambda x: at_most(x, math.log(23)), 3, "holds", "float", ""),
-        (lambda x: at_most(x, math.log(23)), 4, "violated", "float", "a rounded float entered the exact run"),
-        (lambda x: at_most(3.0, 2.0), 0, "violated", "float", "a rounded float entered the exact run"),
-        (lambda x: at_most(x, 2.0), 3, "violated", "exact", ""),
-        (lambda x: at_most(x, 1, error=0.5), 2, "violated", "float", "a rounded float entered the exact run"),
+        (positive, 1 + 1e-12, "holds", "exact", COMPUTED),
+        (positive_in_floats, -1.5, "outside", "float", "cmath.cos"),
+        (positive_in_floats, 2.5, "suspect", "float", "cmath.cos"),
+        (positive_in_floats, 1 + 1e-12, "unknown", "float", "cmath.cos"),
+        (cancelling, 1e-17, "suspect", "float", "cmath.exp"),
+        (lambda x: at_most(x, math.log(23)), 3, "holds", "exact", ""),
+        (lambda x: at_most(x, math.log(23)), 4, "refuted", "exact", ""),
+        (lambda x: at_most(3.0, 2.0), 0, "refuted", "exact", ""),
+        (lambda x: at_most(x, 1, error=0.5), 2, "refuted", "exact", ""),
+        (lambda x: at_most(x, 1, error=1), 2, "holds", "exact", WITHIN_ERROR),
         (lambda x: equal(log(x * x), 2 * log(x)), 3, "holds", "exact", TIED),
-        (lambda x: at_most(log(x), 1), -1, "unclear", "exact", "exact arithmetic could not decide it: "),
+        (lambda x: at_most(int(log(x * x) == 2 * log(x)), 0), 3, "suspect", "exact", TIED),
+        (lambda x: [equal(log(x * x), 2 * log(x)), at_most(x, 2)], 3, "refuted", "exact", ""),
+        (lambda x: at_most(1 / np.array([x]), 1), 0, "unknown", "float", "exact arithmetic could not decide"),
     ],
 )
-def test_one_case_is_decided(body, x, state, evidence, note):
-    decision = inside_hypothesis(lambda: decide(body, {"x": x}))
+def test_one_case_is_decided(body, x, state, evidence, doubt):
+    decision = inside_hypothesis(lambda: decide(body, Case({"x": x})))
     assert (decision.state, decision.evidence) == (state, evidence)
-    assert decision.note.startswith(note)
-    assert bool(decision.note) == bool(note)
-    if state == "violated":
-        assert decision.refutation({"x": x}).reason == decision.note
+    assert decision.doubt.startswith(doubt)
+    assert bool(decision.doubt) == bool(doubt)
 
 
 @pytest.mark.parametrize(
-    ("body", "x", "reason"),
+    ("body", "x", "verdict", "reason"),
     [
-        (positive, -1, "these inputs do not meet the claim's hypotheses"),
-        (positive_in_floats, 1 + 1e-12, "the claim holds on these inputs up to rounding"),
-        (cancelling, 1e-17, "these inputs may be a violation, but the body cannot take exact numbers"),
+        (positive, -1, "inconclusive", "these inputs do not meet the claim's hypotheses"),
+        (positive_in_floats, 1 + 1e-12, "inconclusive", "floats show no violation beyond rounding"),
+        (cancelling, 1e-17, "suspect", "no exact run bears it out: cmath.exp (test_judging.py, line"),
     ],
 )
-def test_a_replay_that_refutes_nothing_says_why(body, x, reason):
-    outcome = replay(body, {"x": x})
-    assert outcome.verdict == "inconclusive"
+def test_a_replay_that_refutes_nothing_says_why(body, x, verdict, reason):
+    outcome = replay(body, Case({"x": x}))
+    assert outcome.verdict == verdict
     assert outcome.reason.startswith(reason)
 
 
@@ -168,13 +165,14 @@ def test_a_body_gets_its_own_copy_of_nested_inputs():
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        (lambda x: at_most(math.log(x), x), f"not a proof: {IN_FLOATS}"),
+        (lambda x: at_most(cmath.log(x).real, x), "not a proof: cmath.log (test_judging.py, line"),
         (lambda x: equal(log(x * x), 2 * log(x)), f"not a proof: {TIED}"),
     ],
 )
 def test_an_enumeration_says_why_it_is_no_proof(body, reason):
     result = judge(over(3, complete=True)(body), Settings())
-    assert (result.verdict, result.expected, result.reason) == ("survived", "proved", reason)
+    assert (result.verdict, result.expected) == ("survived", "proved")
+    assert result.reason.startswith(reason)
 
 
 def test_an_enumeration_stops_at_its_first_violation():

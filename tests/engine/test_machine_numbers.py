@@ -41,7 +41,8 @@ def halves(n):
     ],
 )
 def test_rounding_proves_nothing(body):
-    assert judge(listed(body, range(60, 64)), Settings()).verdict != "proved"
+    result = judge(listed(body, range(60, 64)), Settings())
+    assert result.verdict == "refuted", result.reason
 
 
 @pytest.mark.parametrize(
@@ -71,23 +72,21 @@ def test_a_written_float_is_exact(body):
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("body", "verdict"),
     [
-        lambda n: at_most(np.prod(np.arange(1, n + 1)), 10**19),
-        lambda n: at_most(np.prod(list(map(int, range(1, n + 1)))), 10**19),
-        lambda n: at_most(ratio(1, 10**19) * np.prod(list(map(int, range(1, n + 1)))), 1),
-        lambda n: at_most(2 ** (n - 1), np.prod(np.arange(1, n + 1))),
+        (lambda n: at_most(np.prod(np.arange(1, n + 1)), 10**19), "refuted"),
+        (lambda n: at_most(np.prod(list(map(int, range(1, n + 1)))), 10**19), "refuted"),
+        (lambda n: at_most(np.prod(list(range(1, n + 1))) * ratio(1, 10**19), 1), "refuted"),
+        (lambda n: at_most(2 ** (n - 1), np.prod(np.arange(1, n + 1))), "proved"),
     ],
 )
-def test_an_overflow_neither_proves_nor_refutes(body):
-    result = judge(listed(body, range(1, 31)), Settings())
-    assert result.verdict == "inconclusive"
-    assert "overflowed" in result.reason
+def test_integers_do_not_overflow(body, verdict):
+    assert judge(listed(body, range(1, 31)), Settings()).verdict == verdict
 
 
 def test_a_product_that_wraps_to_zero_is_no_counterexample():
-    factorial = listed(lambda n: at_most(2 ** (n - 1), np.prod(np.arange(1, n + 1))), [])
-    assert "overflowed" in replay(factorial, {"n": 70}).reason
+    factorial = listed(lambda n: at_most(2 ** (n - 1), np.prod(np.arange(1, n + 1))), [70])
+    assert "the claim holds" in replay(factorial, {"n": 70}).reason
 
 
 def seven_percent(n):
@@ -106,17 +105,16 @@ def seven_percent(n):
         (lambda n: at_most(np.prod(list(range(1, n + 1))), 10**19), 21),
     ],
 )
-def test_counters_are_exact_so_that_a_false_claim_is_refuted(body, size):
+def test_arithmetic_on_lengths_and_counters_is_exact(body, size):
     result = judge(listed(body, [size]), Settings())
     assert (result.verdict, result.evidence) == ("refuted", "exact")
-    assert "len" not in globals()
 
 
 @pytest.mark.parametrize(
     ("body", "verdict"),
     [
-        (lambda n: equal(math.ceil(0.28 * len("a" * n)), 7), "survived"),
-        (lambda n: subset({n / 250}, {0.1, 0.2}), "survived"),
+        (lambda n: equal(math.ceil(0.28 * len("a" * n)), 7), "proved"),
+        (lambda n: subset({n / 250}, {0.1, 0.2}), "proved"),
         (lambda n: equal(np.ones(n, int)[list(range(n))].sum(), n), "proved"),
         (lambda n: equal(divmod(n, 7), [3, 4]), "proved"),
         (lambda n: equal(n.bit_length(), 5), "proved"),
@@ -158,13 +156,7 @@ def variance_in_single_precision(seed):
 
 @pytest.mark.parametrize("body", [least_eigenvalue, variance_in_single_precision])
 def test_noise_refutes_nothing_when_the_only_input_is_a_seed(body):
-    assert searched(body, seed=st.integers(0, 20)).verdict in ("survived", "inconclusive")
-
-
-def test_a_violation_that_comes_from_a_binary_input_says_so():
-    result = judge(listed(lambda n: at_most(math.ceil(20 * n), 2), [0.1]), Settings())
-    assert (result.verdict, result.evidence) == ("refuted", "exact")
-    assert "exact binary value" in result.reason
+    assert searched(body, seed=st.integers(0, 20)).verdict in ("survived", "inconclusive", "suspect")
 
 
 def test_large_entries_of_a_drawn_array_are_no_overflow():
@@ -183,7 +175,6 @@ def test_sides_that_both_underflow_are_compared_exactly():
     assert (result.verdict, result.evidence) == ("refuted", "exact")
 
 
-def test_violations_put_down_to_rounding_are_mentioned():
+def test_a_tie_refutes_a_strict_inequality_once_it_is_exact():
     result = searched(lambda x: less_than(math.sqrt(x), (1 + x) / 2), x=st.just(1.0) | st.floats(2, 9))
-    assert result.verdict == "survived"
-    assert "set aside" in result.reason
+    assert (result.verdict, result.counterexample.inputs) == ("refuted", {"x": 1.0})

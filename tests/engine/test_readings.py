@@ -9,10 +9,8 @@ from engine.listed import judged
 from hypothesis import strategies as st
 
 from verify import at_most, claim, enumerated, equal, less_than, subset
-from verify.checkers.confirm import decide
 from verify.checkers.judge import judge, replay
-from verify.checkers.measure import measure
-from verify.checkers.rounding import judge_margin
+from verify.checkers.measure import in_floats as measure
 from verify.claims.settings import Settings
 
 # The checkers silence NumPy around `measure`, which is called directly here.
@@ -20,26 +18,26 @@ pytestmark = pytest.mark.filterwarnings("ignore:invalid value encountered")
 
 
 @pytest.mark.parametrize(
-    ("relation", "violated", "excess", "gap", "size", "ratio"),
+    ("relation", "violated", "excess", "gap", "ratio"),
     [
-        (at_most(1, 3), False, -2, -0.5, 4, 1 / 3),
-        (at_most(3.0, 1.0), True, 2, 0.5, 4, 3),
-        (at_most(0, 2), False, -2, -1, 2, 0),
-        (at_most(-3, -1), False, -2, -0.5, 4, None),
-        (at_most(3.0, 1.0, error=2), False, 2, 0.5, 4, 3),
-        (at_most([1, 3], [4, 5]), False, -2, -0.25, 8, 0.6),
-        (less_than(2, 2), True, 0, 0, 4, 1),
-        (equal(1, 3), True, 2, 0.5, 4, None),
-        (subset({1}, {1, 2, 3}), False, -2, -0.5, 0, None),
-        (subset({1, 2, 3}, {1, 4}), True, 2, 0.4, 0, None),
-        (subset(set(), set()), False, 0, -1, 0, None),
-        (subset(np.array([True, False, False]), np.ones(3, bool)), False, -2, -0.5, 0, None),
-        (subset(np.ones(3, bool), np.array([True, False, False])), True, 2, 0.5, 0, None),
+        (at_most(1, 3), False, -2, -0.5, 1 / 3),
+        (at_most(3.0, 1.0), True, 2, 0.5, 3),
+        (at_most(0, 2), False, -2, -1, 0),
+        (at_most(-3, -1), False, -2, -0.5, None),
+        (at_most(3.0, 1.0, error=2), False, 2, 0.5, 3),
+        (at_most([1, 3], [4, 5]), False, -2, -0.25, 0.6),
+        (less_than(2, 2), True, 0, 0, 1),
+        (equal(1, 3), True, 2, 0.5, None),
+        (subset({1}, {1, 2, 3}), False, -2, -0.5, None),
+        (subset({1, 2, 3}, {1, 4}), True, 2, 0.4, None),
+        (subset(set(), set()), False, 0, -1, None),
+        (subset(np.array([True, False, False]), np.ones(3, bool)), False, -2, -0.5, None),
+        (subset(np.ones(3, bool), np.array([True, False, False])), True, 2, 0.5, None),
     ],
 )
-def test_a_reading(relation, violated, excess, gap, size, ratio):
+def test_a_reading(relation, violated, excess, gap, ratio):
     found = measure(relation)
-    assert (found.violated, found.excess, found.gap, found.size) == (violated, excess, gap, size)
+    assert (found.violated, found.excess, found.gap) == (violated, excess, gap)
     assert found.ratio == ratio
 
 
@@ -66,26 +64,13 @@ def test_only_an_erratum_that_stands_is_given_a_reason():
 
 
 def test_a_replay_that_holds_shows_both_sides():
-    outcome = replay(enumerated("test/claim", cases=list)(lambda x: at_most(x, 5)), {"x": 2})
+    outcome = replay(enumerated("test/claim", cases=lambda: [{"x": 2}])(lambda x: at_most(x, 5)), {"x": 2})
     assert (outcome.verdict, outcome.reason) == ("inconclusive", "the claim holds on these inputs: 2 <= 5")
 
 
 def test_the_tightest_case_of_a_true_claim_is_not_shown_as_a_violation():
-    result = judged(lambda x: at_most(x * 0.1 * 3, x * 0.3), 1.0)
+    result = judged(lambda x: at_most(x * 0.1 * 3, x * 0.3), 1)
     assert (result.verdict, result.tightest.relation) == ("survived", "<=")
-
-
-@pytest.mark.parametrize(("excess", "margin"), [(1e-10, "rounding"), (1e-7, "unclear"), (1e-5, "real")])
-def test_a_float_violation_must_be_wide_even_with_no_noise(excess, margin):
-    def body():
-        return at_most(1 + excess, 1.0)
-
-    assert judge_margin(body, {}, measure(body())) == margin
-
-
-def test_a_body_that_needs_floats_can_hold():
-    decision = decide(lambda x: at_most(math.cos(x), 2), {"x": 1.5})
-    assert (decision.state, decision.evidence) == ("holds", "float")
 
 
 def test_one_informative_case_in_a_large_domain_is_vacuous():
@@ -116,37 +101,37 @@ def test_a_side_must_be_real(side):
 
 
 @pytest.mark.parametrize(
-    ("relation", "violated", "gap", "ratio", "informative", "rounded"),
+    ("relation", "violated", "gap", "ratio", "informative", "is_open"),
     [
         (at_most(10**30 + 1, 10**30), True, 0, 1, True, False),
         (less_than(10**30, 10**30 + 1), False, 0, 1, True, False),
-        (at_most(1, math.inf), False, -1, None, True, True),
-        (at_most(math.inf, 1), True, 1, math.inf, True, True),
-        (at_most(math.inf, math.inf), False, 0, None, True, True),
-        (at_most(0, 0), False, -1, None, True, False),
-        (less_than(0, 0), True, 0, None, True, False),
-        (equal(0, 0), False, 0, None, True, False),
-        (equal([0, 3], [1, 4]), True, 1 / 7, None, True, False),
+        (at_most(1, math.inf), False, -1, None, False, True),
+        (at_most(math.inf, 1), False, 1, math.inf, False, True),
+        (at_most(math.inf, math.inf), False, 0, None, False, True),
+        (at_most(0, 0), False, -1, None, False, True),
+        (less_than(0, 0), True, 0, None, True, True),
+        (equal(0, 0), False, 0, None, True, True),
+        (equal([0, 3], [1, 4]), True, 1, None, True, False),
         (equal(1, 3, error=2), False, 0.5, None, True, False),
         (at_most(1, 3, error=2), False, -0.5, 1 / 3, False, False),
         (at_most(1, 3, error=1), False, -0.5, 1 / 3, True, False),
         (at_most([9, 3], [1, 2], error=[9, 0]), True, 0.2, 1.5, True, False),
-        (at_most(np.array([1.0], object), 1), False, 0, 1, True, True),
+        (at_most(np.array([1.0], object), 1), False, 0, 1, False, True),
         (at_most([], 1), False, -1, None, False, False),
-        (subset({1}, {1, 2.5}, informative=False), False, -1 / 3, None, False, True),
+        (subset({1}, {1, 2.5}, informative=False), False, -1 / 3, None, False, False),
         (subset({1}, {1}), False, 0, None, True, False),
         (subset(np.ones(1, bool), np.ones(1, bool)), False, 0, None, True, False),
-        ([at_most(1, 4), at_most(1.0, 2), at_most(9, 10, informative=False)], False, -1 / 3, 0.5, True, True),
+        ([at_most(1, 4), at_most(1.0, 2), at_most(9, 10, informative=False)], False, -1 / 3, 0.5, True, False),
         ([at_most(3, 1, informative=False), at_most(1, 2)], True, 0.5, 0.5, True, False),
-        ([equal(1, 1), at_most(1, 3)], False, -0.5, 1 / 3, True, False),
+        ([equal(1, 1), at_most(1, 3)], False, -0.5, 1 / 3, True, True),
         ([at_most(1, 3, informative=False)] * 2, False, -0.5, None, False, False),
         ([at_most(1 + 1e-12, 1), equal(1, 3)], True, 0.5, 1, True, True),
-        ([at_most(1, 1), equal(1, 1 + 1e-12)], True, 0, 1, True, True),
+        ([at_most(1, 1), equal(1, 1 + 1e-12)], False, 0, 1, True, True),
     ],
 )
-def test_edges_and_several_relations(relation, violated, gap, ratio, informative, rounded):
+def test_edges_and_several_relations(relation, violated, gap, ratio, informative, is_open):
     found = measure(relation)
-    assert (found.violated, found.informative, found.rounded) == (violated, informative, rounded)
+    assert (found.violated, found.informative, found.open) == (violated, informative, is_open)
     assert (found.gap, found.ratio) == pytest.approx((gap, ratio), abs=1e-11)
 
 
@@ -156,7 +141,7 @@ def test_edges_and_several_relations(relation, violated, gap, ratio, informative
         (at_most(Fraction(1, 3), 2), "1/3 (≈ 0.333333) <= 2"),
         (at_most(Fraction(2**50 + 1, 2**50), 2), "1 <= 2"),
         (less_than(1 / 3, 0.25), "0.333333 >= 0.25"),
-        (equal(1 + 2**-30, 1.0), "1.0000000009313226 ≠ 1"),
+        (equal(1 + 2**-29, 1.0), "1.0000000018626451 ≠ 1"),
         (at_most([], 1), "nothing <= nothing"),
         ({"rows": at_most([1, 3], 2)}, "3 > 2 (rows entry 1)"),
         ({"sets": subset({"b", "a"}, {"a"})}, "{a, b} ⊄ {a} (sets)"),
@@ -167,32 +152,28 @@ def test_how_a_reading_is_shown(relation, shown):
     assert str(measure(relation).witness({})) == shown
 
 
-def noisy(size):
-    return lambda x: size * math.sin(1e7 * x)
-
-
 @pytest.mark.parametrize(
-    ("excess", "noise", "inputs", "margin"),
+    ("relation", "violated"),
     [
-        (math.inf, noisy(0), {"x": 2.0}, "unclear"),
-        (1e-3, noisy(0), {"x": 2.0}, "real"),
-        (1e-3, noisy(1e-7), {"x": 2.0}, "unclear"),
-        (1e-3, noisy(1e-10), {"x": 2.0}, "real"),
-        (1e-8, noisy(1e-10), {"x": 2.0}, "rounding"),
-        (1e-6, noisy(1e-8), {"x": 2.0}, "unclear"),
-        (1e-6, noisy(1e-8), {"x": 2e3}, "rounding"),
-        (1e-3, lambda x: 0, {"x": 10**4}, "real"),
-        (1e-3, lambda x: 0, {"x": -(10**6)}, "unclear"),
-        (1e-3, lambda x: 0, {"x": 10**400}, "unclear"),
-        (1e-3, lambda x: 0, {"x": 0.0}, "real"),
-        # Noise counts anywhere between the case and inputs of size 1, and the path keeps their signs.
-        (1e-3, lambda x: noisy(1e-5)(x) * (-20 < x < -10), {"x": -1e3}, "unclear"),
-        (1e-3, lambda x: noisy(1e-5)(x) * (10 < x < 20), {"x": -1e3}, "real"),
-        (1e-3, lambda x: noisy(1e-5)(x) * (x < 20) / (not 30 < x < 900), {"x": 1e3}, "unclear"),
-        (1e-3, lambda x: math.inf if x < 20 else 0, {"x": 1e3}, "real"),
-        (1e-3, lambda x: 1e12 if x < 20 else 0, {"x": 1e3}, "unclear"),
+        (at_most(1 + 1e-10, 1.0), False),
+        (at_most(1 + 1e-8, 1.0), True),
+        (at_most(2e-200, 1e-200), True),
+        (at_most(2e-320, 1e-320), False),
+        (at_most(1e-10, 0), False),
+        (at_most(1e-8, 0), True),
+        (at_most(1e-10, 0, error=1e-12), True),
+        (at_most(0, np.array([-1e-7, 1e6])), False),
+        (equal(np.array([1e26, 1]), np.array([1e26, 2])), True),
+        (equal(np.array([1, 1e-17]), np.array([1, 3e-17])), False),
+        (at_most(np.float32(1 + 1e-6), 1), False),
+        (equal([-1, 3**40], [-1, 3**40 + 1]), True),
     ],
 )
-def test_a_float_violation_is_weighed_against_the_noise_on_its_path(excess, noise, inputs, margin):
-    reading = measure(at_most(1 + excess, 1.0))
-    assert judge_margin(lambda x: at_most(1 + noise(x), 1.0), inputs, reading) == margin
+def test_a_tie_is_no_violation_and_each_entry_has_its_own_scale(relation, violated):
+    assert measure(relation).violated == violated
+
+
+@pytest.mark.parametrize("mask", [[True, False], np.array([True, False])])
+def test_a_list_of_booleans_is_neither_a_mask_nor_a_collection(mask):
+    with pytest.raises(TypeError, match="two boolean arrays, or two sets"):
+        subset([True, True], mask)

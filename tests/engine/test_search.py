@@ -1,11 +1,11 @@
 """The search's budget, its account of the cases, and its shrinking."""
 
+import cmath
 import math
 import subprocess
 import sys
 from fractions import Fraction
 
-import numpy as np
 import pytest
 from engine.listed import judged
 from hypothesis import assume
@@ -15,7 +15,7 @@ from verify import at_most, claim, control, less_than
 from verify.checkers.driver import drive
 from verify.checkers.judge import judge
 from verify.checkers.search import FLOOR
-from verify.checkers.tally import Tally, in_words
+from verify.checkers.tally import in_words
 from verify.claims.settings import Settings
 
 WHOLE = {"x": st.integers(0, 10**12)}
@@ -50,9 +50,9 @@ def test_a_domain_that_is_nearly_all_rejected_is_given_up():
     assert 2 * FLOOR < len(seen) <= 10 * 2 * FLOOR * 1.2
 
 
-@pytest.mark.parametrize(("bound", "evidence"), [(10**13, "exact"), (1e13, "float")])
-def test_the_evidence_of_a_survivor_is_float_if_floats_were_compared(bound, evidence):
-    assert run(lambda x: at_most(x, bound)).evidence == evidence
+@pytest.mark.parametrize(("root", "evidence"), [(math.sqrt, "exact"), (cmath.sqrt, "float")])
+def test_the_evidence_of_a_survivor_is_exact_only_if_every_case_was_run_exactly(root, evidence):
+    assert run(lambda x: at_most(int(abs(root(x))), 10**13)).evidence == evidence
 
 
 def test_a_claim_is_shrunk_and_a_control_is_not():
@@ -81,7 +81,7 @@ def test_shrinking_passes_over_cases_that_cannot_be_read(failure):
 
 
 def test_shrinking_does_not_trade_exact_evidence_for_floats():
-    result = run(lambda x: at_most(x, 10**6 if x > 10**7 else math.pi * 10**6), {"x": st.integers(0, 10**18)})
+    result = run(lambda x: at_most(x, 10**6 if x > 10**7 else cmath.pi * 10**6), {"x": st.integers(0, 10**18)})
     assert result.evidence == "exact"
 
 
@@ -116,14 +116,14 @@ def test_inputs_in_words():
 
 def test_the_nearest_ties_are_the_ones_decided_exactly():
     def body(x):
-        return at_most(1 + x + Fraction(1, 10**30), 1.0)
+        return at_most(1 - x * 1e-13 + 1e-30, 1.0)
 
-    result = judged(body, -1e-13, -2e-13, 0.0, -3e-13, -4e-13)
-    assert (result.verdict, result.counterexample.inputs) == ("refuted", {"x": 0.0})
+    result = judged(body, *range(3000, -1, -1))
+    assert (result.verdict, result.counterexample.inputs) == ("refuted", {"x": 0})
 
 
 def test_a_strict_inequality_that_only_rounding_ties_survives_at_tightness_one():
-    result = judged(lambda x: less_than(1.0, 1 + x), 1e-30)
+    result = judged(lambda x: less_than(1.0, 1 + x * 1e-30), 1)
     assert (result.verdict, result.tightness, result.margin) == ("survived", 1.0, None)
 
 
@@ -134,17 +134,28 @@ def test_a_case_with_a_ratio_is_tighter_than_one_without():
 
 def test_a_case_that_floats_put_outside_the_hypotheses_is_settled_exactly():
     def body(x):
-        assume(x + 1 > 1)
+        assume(x * 1e-30 + 1 > 1)
         return at_most(x, 0)
 
-    verdicts = [judged(body, 1e-30, complete=complete).verdict for complete in (False, True)]
+    verdicts = [judged(body, 1, complete=complete).verdict for complete in (False, True)]
     assert verdicts == ["inconclusive", "refuted"]
 
 
-def test_an_unclear_case_is_named_and_not_counted():
-    tally = Tally(lambda x: at_most(1, (math.exp(x) - 1) / x))
-    assert tally.observe({"x": 1e-17}) is None
-    tally.observe({"x": np.float64(1)})
-    outcome = tally.outcome("survived", "float", floor=1)
-    assert (outcome.verdict, outcome.cases) == ("inconclusive", 1)
-    assert outcome.reason.startswith("the case x = 1e-17 may be a violation, but the body cannot take")
+def test_a_suspect_gives_way_to_a_violation_that_can_be_confirmed():
+    def body(x):
+        return at_most(x if x == 9 else abs(cmath.sqrt(x * x)), 2)
+
+    assert judged(body, 1, 5, 3).verdict == "suspect"
+    result = judged(body, 1, 5, 3, 9)
+    assert (result.verdict, result.counterexample.inputs) == ("refuted", {"x": 9})
+
+
+@pytest.mark.parametrize(("root", "verdict"), [(math.sqrt, "survived"), (cmath.sqrt, "inconclusive")])
+def test_a_tie_is_informative_only_once_it_is_run_exactly(root, verdict):
+    assert run(lambda x: at_most(abs(root(x * x)), x)).verdict == verdict
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(1, "survived"), (0.25, "refuted")])
+def test_an_exception_that_only_floats_raise_is_cured_by_the_exact_run(bound, verdict):
+    given = {"x": st.integers(800, 10**4)}
+    assert run(lambda x: at_most(math.exp(x) / math.exp(x + 1), bound), given).verdict == verdict

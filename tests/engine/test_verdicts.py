@@ -1,6 +1,8 @@
 """Each way in which a claim can stand or fail gets the right verdict, with its cause."""
 
+import cmath
 import math
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -86,23 +88,32 @@ TOTAL_CANCELLATION = {
 
 
 @pytest.mark.parametrize("name", TOTAL_CANCELLATION)
-def test_cancellation_in_a_float_only_body_never_refutes(name):
-    result = run(*TOTAL_CANCELLATION[name], effort=0.2)
-    assert result.verdict == "inconclusive"
-    assert "cannot take exact numbers" in result.reason
+def test_cancellation_is_seen_through(name):
+    assert run(*TOTAL_CANCELLATION[name], effort=0.2).verdict == "survived"
 
 
-def test_float_only_body_is_refuted_by_a_wide_margin():
-    result = run(lambda a, b: at_most(math.sqrt(a * b), 0.49 * (a + b)))
-    assert (result.verdict, result.evidence) == ("refuted", "float")
+@pytest.mark.parametrize(("error", "verdict"), [(0, "suspect"), (1e-9, "refuted")])
+def test_only_a_stated_error_lets_floats_refute(error, verdict):
+    result = run(lambda a, b: at_most(cmath.sqrt(a * b).real, 0.49 * (a + b), error=error), effort=0.2)
+    assert (result.verdict, result.evidence, result.as_expected) == (verdict, "float", False)
+    assert re.search(r"cmath\.sqrt \(test_verdicts\.py, line \d+\) has no exact form", result.reason)
 
 
-def test_body_that_draws_from_a_seed_is_refuted_in_floats():
+def test_a_suspect_can_be_expected_and_catches_a_control():
+    def body(a, b, *, share=0.5):
+        return at_most(cmath.sqrt(a * b).real, share * (a + b))
+
+    guarded = run(body, controls=[shrunk(0.9)])
+    assert (guarded.verdict, guarded.controls[0].verdict) == ("survived", "suspect")
+    assert run(lambda a, b: body(a, b, share=0.4), effort=0.2, expect="suspect").as_expected
+
+
+def test_body_that_draws_from_a_seed_is_refuted_exactly():
     def norm_is_small(seed):
         return at_most(np.linalg.norm(np.random.default_rng(seed).normal(size=(3, 3)), 2), 3)
 
     result = run(norm_is_small, {"seed": st.integers(0, 2**64)})
-    assert (result.verdict, result.evidence) == ("refuted", "float")
+    assert (result.verdict, result.evidence, result.reason) == ("refuted", "exact", "")
 
 
 def test_tie_at_the_precision_cap_is_reported():
@@ -255,7 +266,8 @@ def test_record_is_rebuilt_on_replay():
         (lambda n: at_most(n * n, 2**n + 1), True, "proved"),
         (lambda n: at_most(n * n, 2**n + 1), False, "survived"),
         (lambda n: at_most(log(n), n - 1), True, "proved"),
-        (lambda n: at_most(math.log(n), n - 1), True, "survived"),
+        (lambda n: at_most(math.log(n), n - 1), True, "proved"),
+        (lambda n: at_most(cmath.log(n).real, n - 1), True, "survived"),
         (lambda n: equal(log(n * n), 2 * log(n)), True, "survived"),
         (lambda n: at_most(n * n, 2**n), True, "refuted"),
         (lambda n: at_most(10**30 + n, 10**30 + 28), True, "refuted"),

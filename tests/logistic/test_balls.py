@@ -5,15 +5,19 @@ import pytest
 from flint import arb, ctx
 from logistic.samples import few_rows
 
-from verify.properties.mlsa.logistic_line import Line, order_statistic
+from verify.exact.logistic_line import LogisticLine
 from verify.reference.logistic import level_predictions, level_volumes, logistic_problem
 
 TOLERANCES = [0.01, 1, 30, 1000]
 
 
+def floats(numbers):
+    return np.array([x.approximate() for x in numbers])
+
+
 def line_of(problem, counts):
     signed, edge = problem.signed[:, 0], problem.r + problem.overhang[0]
-    return Line([arb(z) for z in signed], [arb(count) for count in counts], arb(problem.r), arb(edge))
+    return LogisticLine([arb(z) for z in signed], [arb(count) for count in counts], arb(problem.r), arb(edge))
 
 
 @pytest.mark.parametrize("bits", [12, 30, 200])
@@ -22,7 +26,8 @@ def test_the_balls_hold_a_closed_form_at_any_precision(bits):
     with ctx.workprec(1000):
         truth = 4 * arb(0.25).exp().acosh()
     with ctx.workprec(bits):
-        point, length = Line([arb(1), arb(-1)], [arb(1)] * 2, arb(3), arb(4)).lengths([arb(0), arb(0.5)])
+        point, length = LogisticLine([arb(1), arb(-1)], [arb(1)] * 2, arb(3), arb(4)).lengths([arb(0), arb(0.5)])
+    length = length.value
     assert point == 0
     assert length.contains(truth)
     assert length.rad() < 1e-15 or bits < 200
@@ -37,13 +42,6 @@ def test_the_balls_agree_with_quadrature(seed):
         means = line_of(problem, problem.without(0)).averages(arb(X[0, 0]), tolerances)
     width = 2 * problem.ellipsoid_radius / np.sqrt(problem.eigenvalues[0])
     volume, error = level_volumes(problem, TOLERANCES)
-    assert (abs(np.array(lengths, dtype=float) / width - volume) <= error).all()
+    assert (abs(floats(lengths) / width - volume) <= error).all()
     value, error = level_predictions(problem, TOLERANCES)
-    assert (abs(np.array(means, dtype=float) - value[0, :, 1]) <= error[0] + 1e-15).all()
-
-
-def test_an_order_statistic_of_overlapping_balls_holds_every_possibility():
-    found = order_statistic([arb(0, 1), arb(0.5, 0.25), arb(9)], 1)
-    assert found.contains(arb(0.25))
-    assert found.contains(arb(1))
-    assert not found.contains(arb(1.5))
+    assert (abs(floats(means) - value[0, :, 1]) <= error[0] + 1e-15).all()

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from verify.checkers.confirm import Case, decide, inside_hypothesis
 from verify.checkers.judge import replay
 from verify.claims.plain import encode
 from verify.properties.mlsa import assumption_3_1, lemma_6_2, lemma_d_1, proposition_3_1, theorem_3_1
@@ -36,7 +37,7 @@ OUTSIDE = {
 @pytest.mark.parametrize("name", OUTSIDE)
 def test_inputs_outside_the_hypotheses_are_set_aside(name):
     claim, inputs = OUTSIDE[name]
-    assert "do not meet the claim's hypotheses" in replayed(claim, **inputs).reason
+    assert inside_hypothesis(lambda: decide(claim.body, Case(inputs))).state == "outside"
 
 
 def test_a_member_of_infinite_risk_does_not_stop_the_exact_run():

@@ -4,13 +4,14 @@ import subprocess
 import sys
 
 import pytest
+import sympy
 from engine.commands import call, results_in, write_claims
 from proof.attacking import attack
 
 from verify import InputError, at_most, control, subset
 from verify.checkers.judge import replay
 from verify.claims.loading import find, load_claims
-from verify.symbolic import all_of, assuming, integers, matrices, reals, symbolic_claim
+from verify.symbolic import assuming, integers, matrices, reals, symbolic_claim
 
 CLAIMS = """
 from verify import log
@@ -84,13 +85,11 @@ assert not [name for name in sys.modules if name.split(".")[0] in ("sympy", "z3"
         (lambda: symbolic_claim("a/b", given={"x": reals()})(lambda x=1: x), "takes no default"),
         (lambda: symbolic_claim("a/b", region=lambda y: y), "region must be"),
         (lambda: symbolic_claim("a/b", controls=[control("c", given={"y": reals()})]), "not a variable"),
-        (lambda: attack(lambda x: assuming(x == 0), x=reals()), "use equal"),
-        (lambda: attack(lambda x: all_of(x > 0) and x, x=reals()), "no truth value"),
         (lambda: attack(lambda x: assuming(x) or at_most(x, x), x=reals()), "not a condition"),
         (lambda: attack(lambda x: at_most(x, x, error=1), x=reals()), "no error bar"),
-        (lambda: attack(lambda x: subset([x], [x]), x=reals()), "at_most, less_than or equal"),
+        (lambda: attack(lambda x: subset([1], [1]), x=reals()), "at_most, less_than or equal"),
         (lambda: attack(lambda A: at_most(A, A[0, :]), A=matrices(2, 2)), "shapes"),
-        (lambda: attack(lambda x: at_most(x, type(x)("y")), x=reals()), "declare it in given"),
+        (lambda: attack(lambda x: at_most(x, sympy.Symbol("y")), x=reals()), "declare it in given"),
     ],
 )
 def test_a_mistake_is_named(mistake, message):

@@ -8,7 +8,6 @@ import sympy
 from proof.attacking import attack
 
 from verify import (
-    InputError,
     at_most,
     ceil,
     control,
@@ -73,19 +72,20 @@ def test_what_an_expression_means(side, value):
         (lambda x: x > 1, "001", "t > 1"),
         (lambda x: sympy.Eq(x, 1), "010", "t = 1"),
         (lambda x: sympy.Ne(x, 1), "101", "t ≠ 1"),
+        (lambda x: (x == 0) | (x > 1), "101", "t = 0 or t > 1"),
         (lambda x: unequal(x, 1), "101", "t ≠ 1"),
         (lambda x: at_most(x, 1), "110", "t ≤ 1"),
         (lambda x: any_of(equal(x, 0), all_of(x > 1, x < 3)), "101", "t = 0 or (t > 1 and t < 3)"),
         (lambda x: sympy.And(x > 0, x < 2), "010", "t > 0 and t < 2"),
         (lambda x: sympy.Or(x > 1, x < 1), "101", "t > 1 or t < 1"),
-        (lambda x: sympy.Not(sympy.And(x > 0, x < 2)), "101", "~((t > 0) & (t < 2))"),
+        (lambda x: sympy.Not(sympy.And(x > 0, x < 2)), "101", "not (t > 0 and t < 2)"),
         (lambda: True, "111", "True"),
         (lambda: False, "000", None),
         (lambda: sympy.false, "000", None),
     ],
 )
 def test_what_a_condition_means_and_how_it_is_written(region, truths, text):
-    condition, _, written = state_region(region, {"x": reals(name="t")})
+    condition, _, written = state_region(region, region, {"x": reals(name="t")})
     assert [Values({"x": k}, 64).truth(condition) for k in range(3)] == [truth == "1" for truth in truths]
     assert written == (f"holds for {text}, and fails elsewhere" if text else "holds nowhere")
 
@@ -157,8 +157,8 @@ def never_met(x):
     ("body", "region", "reason"),
     [
         (lambda x: at_most(sympy.sin(x), 1), None, "the prover knows nothing about sin(x)"),
-        (lambda x: at_most(sympy.EulerGamma, 1), None, "the prover knows nothing about EulerGamma"),
-        (lambda x: at_most(x, sympy.oo), None, "a side is undefined or not real: it holds oo"),
+        (lambda x: at_most(sympy.EulerGamma, 1), None, "sympy.EulerGamma has no exact form"),
+        (lambda x: at_most(x, sympy.oo), None, "sympy.oo has no exact form"),
         (lambda x: at_most(0, x**-2), None, "a side is undefined at x = 0: a division by zero"),
         (lambda x: [undecidable(x), at_most(x, x + 1)], None, "neither a proof nor a counterexample"),
         (never_met, None, "no point was found that meets the hypotheses"),
@@ -201,15 +201,17 @@ def test_a_control_has_its_own_domain_and_no_region():
 
 
 def test_a_variable_without_a_name_keeps_its_own():
-    assert state_region(lambda x: x > 0, {"x": reals()})[2] == "holds for x > 0, and fails elsewhere"
+    def positive(x):
+        return x > 0
+
+    assert state_region(positive, positive, {"x": reals()})[2] == "holds for x > 0, and fails elsewhere"
 
 
-def test_a_refused_float_is_named():
-    with pytest.raises(InputError, match=r"the float 0\.25 may"):
-        attack(lambda x: at_most(x * 0.25, x), **X)
+def test_a_float_from_outside_the_gate_is_refused():
+    rounded = 1 / 3
+    assert "may have been rounded" in attack(lambda x: at_most(x * rounded, x), **X).reason
 
 
 def test_text_is_never_parsed_as_an_expression():
-    for side in (lambda x: "x", lambda x: sympy.Max("1", x), lambda x: log("2")):
-        with pytest.raises(sympy.SympifyError):
-            attack(lambda x, side=side: at_most(side(x), 9), **X)
+    for side in (lambda x: "x", lambda x: sympy.Max("1", x), lambda x: log("2"), lambda x: sympy.S("x")):
+        assert attack(lambda x, side=side: at_most(side(x), 9), **X).verdict == "inconclusive"

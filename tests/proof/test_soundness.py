@@ -6,7 +6,7 @@ import pytest
 import sympy
 from proof.attacking import attack, verdict
 
-from verify import InputError, at_most, ceil, equal, exp, floor, less_than, log, maximum, ratio, sqrt
+from verify import at_most, ceil, equal, exp, floor, less_than, log, maximum, ratio, sqrt
 from verify.checkers.proof import smt, verdicts
 from verify.symbolic import any_of, assuming, integers, matrices, reals, unequal
 
@@ -62,8 +62,7 @@ def test_sympy_does_not_guess_the_sign_of_a_constant():
 
 
 def test_sympy_does_not_choose_a_branch():
-    with pytest.raises(TypeError, match="truth value"):
-        attack(lambda: at_most(0, 1) if tiny() <= 0 else at_most(1, 0))
+    assert "a branch" in attack(lambda: at_most(0, 1) if tiny() <= 0 else at_most(1, 0)).reason
 
 
 def test_the_inequality_that_sympys_minimum_gets_wrong():
@@ -71,8 +70,8 @@ def test_the_inequality_that_sympys_minimum_gets_wrong():
         return sympy.Max(3, u) - sympy.sqrt(u) - 2
 
     assert verdict(lambda u: at_most(0, slack(u)), u=reals(1, 9)) == "refuted"
-    with pytest.raises(InputError, match="minimum and maximum"):
-        attack(lambda u: at_most(0, sympy.minimum(slack(u), u, sympy.Interval(1, 9))), u=reals())
+    outcome = attack(lambda u: at_most(0, sympy.minimum(slack(u), u, sympy.Interval(1, 9))), u=reals())
+    assert outcome.reason.startswith("sympy.minimum (test_soundness.py, line")
 
 
 def test_sympy_is_left_as_it_was():
@@ -148,17 +147,17 @@ def test_a_violation_that_cannot_be_confirmed_is_not_reported():
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("body", "expected"),
     [
-        lambda x: at_most(x * (1 / 3), x / 3),
-        lambda x: at_most(x + 1e-30 - 1e-30, x),
-        lambda x: at_most(0.1, x),
-        lambda x: at_most(x, sympy.pi.evalf()),
+        (lambda x: equal(x * (1 / 3), x / 3), "proved"),
+        (lambda x: equal(3 * sympy.Rational(1 / 3) * x, x), "proved"),
+        (lambda x: at_most(x + 1e-30, x), "refuted"),
+        (lambda x: at_most(x * (0.1 + 0.2), 0.3 * x), "proved"),
+        (lambda x: at_most(x, sympy.pi.evalf()), "inconclusive"),
     ],
 )
-def test_a_float_cannot_enter_a_proof(body):
-    with pytest.raises(InputError, match="may have been rounded"):
-        attack(body, x=reals(1, 2))
+def test_a_decimal_means_what_it_spells(body, expected):
+    assert verdict(body, x=reals(1, 2)) == expected
 
 
 def test_a_matrix_identity_needs_its_hypothesis():

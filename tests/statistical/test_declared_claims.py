@@ -41,7 +41,7 @@ def test_a_true_rate_is_consistent_and_carries_its_ladder():
 
 def test_a_rejection_speaks_of_its_ladder_only():
     result = rate_of(lambda n: 1 / (n + 200), exponent=-1)
-    assert result.verdict == "refuted"
+    assert result.verdict == "suspect"
     assert "on this ladder only" in result.reason
     assert rate_of(lambda n: 1 / (n + 200), exponent=-1, ladder=[10**4, 10**5]).verdict == "survived"
 

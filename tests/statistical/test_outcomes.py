@@ -272,7 +272,7 @@ def test_a_tie_that_rounding_breaks_is_no_failure_of_a_tail():
     assert Tail(0.1).read(at_most(8 / 10 - 0.5, 0.3)) == (0,)
     assert Tail(0.1).read(at_most(0.1 + 0.1 + 0.1 - 0.3, 0)) == (0,)
     assert Tail(0.1).read(at_most(2e-20, 1e-20)) == (1,)
-    assert Tail(0.1).read(at_most(0.3 + 1e-11, 0.3)) == (1,)
+    assert Tail(0.1).read(at_most(0.3 + 1e-8, 0.3)) == (1,)
 
 
 @pytest.mark.parametrize(

@@ -178,5 +178,5 @@ def test_pytest_shares_draws_and_fails_a_false_rate(tmp_path):
     (tmp_path / "test_mine.py").write_text("import verify\ntest_claims = verify.claim_tests('claims.py')\n")
     run = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True)
     assert "1 failed, 1 passed" in run.stdout
-    assert "mine/norm: refuted" in run.stdout
+    assert "mine/norm: suspect" in run.stdout
     assert draws(claims) == DRAWS

@@ -9,7 +9,7 @@ import inspect
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,8 @@ from .confirm import Case, Inputs
 from .driver import drive
 from .provenance import digest
 
-_SAMPLE = 40
+SAMPLE = 100
+"""The cases that show whether a strategy rounds."""
 _REARRANGING = (list, tuple, set, frozenset, sorted, np.array, np.asarray)
 
 
@@ -33,6 +34,7 @@ class _Outside(Exception):
 class Domain:
     def __init__(self, strategy: SearchStrategy[Inputs]) -> None:
         self.strategy = strategy
+        self._ever_long = cache(self._long_in_a_sample)
 
     @cached_property
     def digest(self) -> str:
@@ -47,7 +49,7 @@ class Domain:
             return False
         return True if walk.is_checked else None
 
-    def case(self, inputs: Inputs) -> Case:
+    def case(self, inputs: Inputs, sample: int = SAMPLE) -> Case:
         def meant() -> Inputs:
             from ..gate.uncertain import written
             from ..gate.world import world_of
@@ -59,24 +61,23 @@ class Domain:
             except _Outside:
                 return inputs
 
-        return Case(inputs, meant, lambda: self._is_on_a_grid(inputs, meant))
+        return Case(inputs, meant, lambda: self._is_on_a_grid(inputs, meant(), sample))
 
-    def _is_on_a_grid(self, inputs: Inputs, meant: Callable[[], Inputs]) -> bool:
+    def _is_on_a_grid(self, inputs: Inputs, meant: Inputs, sample: int) -> bool:
         """A strategy that only ever gives short binary fractions, such as k/8, rounds nothing.
 
         The case alone would not show it: a sigmoid rounds to 1.0, and so does a normalised weight.
         """
-        computed = {name for name, value in meant().items() if next(floats_in(value), None) is not None}
-        return not computed & _with_long_floats(inputs) and not computed & self._ever_long
+        computed = {name for name, value in meant.items() if next(floats_in(value), None) is not None}
+        return not computed & _with_long_floats(inputs) and not computed & self._ever_long(sample)
 
-    @cached_property
-    def _ever_long(self) -> set[str]:
+    def _long_in_a_sample(self, size: int) -> set[str]:
         names: set[str] = set()
-        with climbing(0, 100 * _SAMPLE):
+        with climbing(0, 100 * size):
             drive(
                 self.strategy,
                 lambda inputs: names.update(_with_long_floats(inputs)),
-                cases=_SAMPLE,
+                cases=size,
                 seed=0,
                 backend=BACKEND,
             )
@@ -85,8 +86,8 @@ class Domain:
 
 def _with_long_floats(inputs: Inputs) -> set[str]:
     def is_short(x: Any) -> bool:
-        """Rounding seldom leaves the second half of the digits zero."""
-        return (math.frexp(x)[0] * 2.0 ** (np.finfo(type(x)).nmant // 2)).is_integer()
+        """Rounding seldom leaves the last quarter of the digits zero."""
+        return (math.frexp(x)[0] * 2.0 ** (np.finfo(type(x)).nmant * 3 // 4)).is_integer()
 
     return {name for name, value in inputs.items() if not all(map(is_short, floats_in(value)))}
 

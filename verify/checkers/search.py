@@ -13,8 +13,8 @@ from ..claims.model import Body, Trial
 from ..claims.results import Outcome, Verdict
 from . import confirm
 from .climber import BACKEND, climbing
-from .confirm import Inputs
-from .domain import Domain
+from .confirm import Case, Inputs
+from .domain import SAMPLE, Domain
 from .driver import Failing, Stop, drive
 from .measure import Reading
 from .tally import BodyFailed, Tally, read
@@ -105,7 +105,7 @@ class _Hunt:
         key = _fingerprint(inputs)
         if self.tally.violation is None:
             if key not in self._readings:
-                self._readings[key] = self.tally.observe(self.domain.case(inputs))
+                self._readings[key] = self.tally.observe(self._case(inputs))
             reading = self._readings[key]
             if reading is None:
                 reject()
@@ -123,6 +123,9 @@ class _Hunt:
             self._smallest = inputs
             raise Failing
 
+    def _case(self, inputs: Inputs) -> Case:
+        return self.domain.case(inputs, SAMPLE // 8 if self.trial.control else SAMPLE)
+
     def _still_fails(self, inputs: Inputs) -> bool:
         """Floats steer the shrinking. They keep it off the boundary, where a violation is hard to read."""
         assert self.tally.violation is not None
@@ -137,7 +140,7 @@ class _Hunt:
         if not self.is_over:
             confirm.inside_hypothesis(lambda: self.tally.rerun_exactly(floor))
         elif self.tally.violation and self._smallest is not None:
-            smallest = self.domain.case(self._smallest)
+            smallest = self._case(self._smallest)
             decision = confirm.inside_hypothesis(lambda: confirm.decide(self.trial.body, smallest))
             as_good = decision.evidence in ("exact", self.tally.violation[1].evidence)
             if decision.state == "refuted" and as_good:

@@ -44,7 +44,7 @@ class Call(Trusted):
 def is_gated(value: Any) -> bool:
     """Whether this function, class or instance was made by rewritten code."""
     if type(value) is FunctionType:
-        return PREFIX + "callee" in value.__builtins__
+        return PREFIX + "callee" in value.__builtins__  # type: ignore[attr-defined]
     return hasattr(value if isinstance(value, type) else type(value), MARK)
 
 

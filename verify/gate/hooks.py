@@ -17,7 +17,7 @@ from ..exact.functions import in_force
 from ..exact.number import Exact
 from ..exact.precision import Forfeit, ledger
 from . import operators
-from .calls import callee, caught, is_gated, raising
+from .calls import callee, caught, is_gated, is_inert, raising
 from .rewrite import PREFIX
 from .table import CONSTANTS
 from .values import Real, Trusted, Unknown, admit, as_array, as_index, dtype_of, known, store
@@ -46,7 +46,7 @@ def from_library(owner: Any, name: str) -> Any:
         return value
     if isinstance(value, numbers.Rational):
         return in_force().real(Fraction(int(value.numerator), int(value.denominator)))
-    return Unknown(f"{where}.{name} has no exact form")
+    return Unknown(f"{where}.{name} has no exact form", inert=is_inert(type(value)))
 
 
 def attribute(owner: Any, name: str) -> Any:
@@ -118,6 +118,11 @@ class Substitution(Trusted):
 
     def items(self) -> list[Any]:
         return list(self._pairs)
+
+    def _search(self, *_: Any) -> NoReturn:
+        raise Forfeit("a variable cannot be a key to look up: make one claim for each branch")
+
+    get = keys = values = __getitem__ = __contains__ = __len__ = __eq__ = _search
 
 
 def mapping(pairs: Iterable[Any]) -> Any:

@@ -74,7 +74,7 @@ def method_of(method: Any) -> Form | None:
     """The form of a bound method such as `x.sum`."""
     name = getattr(method, "__name__", "")
     if hasattr(method, "__self__"):
-        if isinstance(method.__self__, Trusted) and not name.startswith("_"):
+        if isinstance(method.__self__, Trusted):
             return method
         return next(filter(None, (find(method.__self__, name) for find in METHODS)), None)
     return None

@@ -8,7 +8,7 @@ import sympy
 
 from ...exact.precision import Forfeit
 from ...gate.values import known
-from .expressions import CONSTANT, KINKS, METHODS, Expression, Need, hidden, joined, needs_of_power, real
+from .expressions import CONSTANT, KINKS, METHODS, Expression, Need, Needs, hidden, joined, needs_of_power, real
 
 _MOST_TERMS = 10_000
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
@@ -43,9 +43,14 @@ def _replaced(x: Expression, values: dict[Any, Expression]) -> Expression:
                 built[part] = Expression(value, joined(*(each.needs for each in parts)))
         return built[part]
 
-    result, needed = build(x.expr), [(need.kind, build(need.of)) for need in x.needs]
-    moved = [Need(kind, each.expr) for kind, each in needed]
-    return Expression(result.expr, joined(result.needs, moved, *(each.needs for _, each in needed)))
+    def moved(need: Need) -> Needs:
+        of = build(need.of)
+        if need.exponent is not None:
+            return (of ** build(need.exponent)).needs
+        return joined([Need(need.kind, of.expr)], of.needs)
+
+    result = build(x.expr)
+    return Expression(result.expr, joined(result.needs, *map(moved, x.needs)))
 
 
 def substitute(x: Any, *given: Any, simultaneous: bool = False) -> Expression:

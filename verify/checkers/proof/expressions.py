@@ -42,6 +42,8 @@ KINKS = (MAXIMUM, MINIMUM, FLOOR, CEIL, sympy.Abs, sympy.sign)
 class Need(NamedTuple):
     kind: Literal["nonzero", "positive", "nonnegative", "whole"]
     of: Any
+    exponent: Any = None
+    """Set where the need comes from a power whose exponent is open. A whole one would need less."""
 
     @property
     def is_evident(self) -> bool:
@@ -61,7 +63,9 @@ def joined(*groups: Iterable[Need]) -> Needs:
 def needs_of_power(base: Any, exponent: Any) -> list[Need]:
     if exponent.is_Integer:
         return [Need("nonzero", base)] * (exponent.p < 0)
-    return [Need("nonnegative" if exponent.is_Rational and exponent.p > 0 else "positive", base)]
+    if exponent.is_Rational:
+        return [Need("nonnegative" if exponent.p > 0 else "positive", base)]
+    return [Need("positive", base, exponent)]
 
 
 def hidden(x: Any) -> Any:
