@@ -33,7 +33,9 @@ ONE, NONE = np.ones((1, 1)), np.zeros((1, 0))
 
 
 def exact_fit(model):
-    return inside_hypothesis(lambda: run(EXACTLY, Fit, lambda w: w.twin(Fit)(w.twin(model, binary)).b, Ledger()))
+    return inside_hypothesis(
+        lambda: run(EXACTLY, Fit, lambda w: w.twin(Fit)(w.twin(model, binary)).b, Ledger())
+    )
 
 
 def decided(claim, **inputs):

@@ -13,7 +13,16 @@ from hypothesis import strategies as st
 
 from verify import InputError, at_most, claim, control, enumerated, equal, log, shrunk
 from verify.checkers import judge as judging
-from verify.checkers.confirm import COMPUTED, TIED, WITHIN_ERROR, Case, decide, in_floats, inside_hypothesis, replay
+from verify.checkers.confirm import (
+    COMPUTED,
+    TIED,
+    WITHIN_ERROR,
+    Case,
+    decide,
+    in_floats,
+    inside_hypothesis,
+    replay,
+)
 from verify.checkers.judge import judge
 from verify.claims.settings import Settings
 

@@ -81,7 +81,9 @@ def test_shrinking_passes_over_cases_that_cannot_be_read(failure):
 
 
 def test_shrinking_does_not_trade_exact_evidence_for_floats():
-    result = run(lambda x: at_most(x, 10**6 if x > 10**7 else cmath.pi * 10**6), {"x": st.integers(0, 10**18)})
+    result = run(
+        lambda x: at_most(x, 10**6 if x > 10**7 else cmath.pi * 10**6), {"x": st.integers(0, 10**18)}
+    )
     assert result.evidence == "exact"
 
 

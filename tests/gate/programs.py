@@ -30,6 +30,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import special, stats
 from verify import at_most, claim, enumerated, equal, less_than
+
+GIVEN = {"n": st.integers(0, 99), "x": st.floats(0.1, 9), "v": arrays(float, 3, elements=st.floats(-2, 2))}
 """
 
 
@@ -220,7 +222,9 @@ def term(rng, kind, depth):
 
     def value(case):
         result = meaning(*(part.value(case) for part in parts))
-        if any(abs(a) > LARGEST or SAME < abs(a) < 1 / LARGEST for a in (result if kind == "v" else [result])):
+        if any(
+            abs(a) > LARGEST or SAME < abs(a) < 1 / LARGEST for a in (result if kind == "v" else [result])
+        ):
             raise Undefined
         return result
 
@@ -238,7 +242,10 @@ def program(seed):
     rng = random.Random(seed)
     while True:
         n, x, v = rng.choice(WHOLES[:-1]), rng.choice(DECIMALS), rng.choices(DECIMALS, k=3)
-        cases = [{"n": mp.mpf(k), "x": mp.mpf(x), "v": list(map(mp.mpf, v))} for k in range(n, n + rng.randint(1, 2))]
+        cases = [
+            {"n": mp.mpf(k), "x": mp.mpf(x), "v": list(map(mp.mpf, v))}
+            for k in range(n, n + rng.randint(1, 2))
+        ]
         lhs = term(rng, rng.choice("rri"), rng.randint(1, 4))
         try:
             rhs = other_side(rng, [lhs.value(case) for case in cases])
@@ -247,13 +254,16 @@ def program(seed):
             continue
         break
     lhs, rhs = rng.sample([lhs, rhs], 2)
-    relation, signs = rng.choice([("at_most", (-1, 0)), ("at_most", (-1, 0)), ("less_than", (-1,)), ("equal", (0,))])
+    relation, signs = rng.choice(
+        [("at_most", (-1, 0)), ("at_most", (-1, 0)), ("less_than", (-1,)), ("equal", (0,))]
+    )
     if seed % 40:
-        listed = f'{{"n": n, "x": {x}, "v": np.array([{", ".join(v)}])}} for n in range({n}, {n + len(cases)})'
+        listed = (
+            f'{{"n": n, "x": {x}, "v": np.array([{", ".join(v)}])}} for n in range({n}, {n + len(cases)})'
+        )
         head = f'@enumerated("p/{seed}", cases=lambda: ({listed}), complete=True)'
     else:
-        drawn = '"n": st.integers(0, 99), "x": st.floats(0.1, 9), "v": arrays(float, 3, elements=st.floats(-2, 2))'
-        head = f'@claim("p/{seed}", given={{{drawn}}}, effort=0.01)'
+        head = f'@claim("p/{seed}", given=GIVEN, effort=0.01)'
     source = f"{head}\ndef _(n, x, v):\n    return {relation}({lhs.source}, {rhs.source})\n"
     return Program(source, lambda case: order(lhs.value(case), rhs.value(case)) in signs, cases)
 
@@ -282,7 +292,11 @@ def outcome(result, made, is_searched):
         return f"listed, {result.verdict}" if is_right else "WRONG"
     found = {name: decode(value) for name, value in result.counterexample.inputs.items()}
     try:
-        case = {"n": as_meant(found["n"]), "x": as_meant(found["x"]), "v": list(map(as_meant, found["v"].tolist()))}
+        case = {
+            "n": as_meant(found["n"]),
+            "x": as_meant(found["x"]),
+            "v": list(map(as_meant, found["v"].tolist())),
+        }
         return "WRONG" if made.holds(case) else "searched, refuted"
     except Undefined:
         return "searched, refuted beyond the oracle's range"
@@ -293,7 +307,9 @@ def trial(seeds, folder):
     programs = {seed: program(seed) for seed in seeds}
     (folder / "program_helpers.py").write_text(HELPERS)
     path = folder / f"programs_{seeds[0]}.py"
-    path.write_text("\n".join([PRELUDE, "from program_helpers import *", *(p.source for p in programs.values())]))
+    path.write_text(
+        "\n".join([PRELUDE, "from program_helpers import *", *(p.source for p in programs.values())])
+    )
     counts, wrong = Counter(), []
     for claim in load_claims(path):
         made = programs[seed := int(claim.id.removeprefix("p/"))]

@@ -26,7 +26,9 @@ def test_the_balls_hold_a_closed_form_at_any_precision(bits):
     with ctx.workprec(1000):
         truth = 4 * arb(0.25).exp().acosh()
     with ctx.workprec(bits):
-        point, length = LogisticLine([arb(1), arb(-1)], [arb(1)] * 2, arb(3), arb(4)).lengths([arb(0), arb(0.5)])
+        point, length = LogisticLine([arb(1), arb(-1)], [arb(1)] * 2, arb(3), arb(4)).lengths(
+            [arb(0), arb(0.5)]
+        )
     length = length.value
     assert point == 0
     assert length.contains(truth)

@@ -29,6 +29,7 @@ FEWER_STEPS = 300_000
 TIED = "balls that still overlapped at the precision cap were counted as equal"
 WITHIN_ERROR = "the sides agree only within the stated error"
 COMPUTED = "the case holds floats that were computed outside the body, and their rounding could decide it"
+AMBIGUOUS = "it adds or inverts booleans, or catches a division by zero, where NumPy and Python differ"
 UNCHECKED = "whether these inputs lie in the claim's domain was not checked"
 OUTSIDE = Outcome(verdict="inconclusive", reason="these inputs are outside the claim's domain")
 
@@ -40,6 +41,8 @@ class Case:
     """The inputs, with an exact number in place of each float whose meaning the domain knows."""
     is_unrounded: Callable[[], bool] = bool
     """Whether the floats that remain are known not to have been rounded."""
+    remade: Callable[[], "Case | None"] = lambda: None
+    """The case as its strategy spells it, without the strategy's own rounding."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,13 @@ def decide(body: Body, case: Case, *, proving: bool = False, limit: float = MOST
     decision = attempt.at_face_value(warm=proving)
     if decision.state == "refuted" and proving:
         decision = attempt.at_face_value(warm=False)
+    is_in_doubt = decision.state in ("refuted", "suspect") or (
+        decision.state == "unknown" and attempt.met_floats
+    )
+    if is_in_doubt and (remade := case.remade()):
+        spelled = _Attempt(body, remade, limit).at_face_value(warm=False)
+        if spelled.state in ("holds", "outside"):
+            return replace(spelled, steps=2 * attempt.steps)
     must_be_certain = decision.state == "refuted" or (proving and not decision.doubt)
     if must_be_certain and attempt.met_floats:
         widened = attempt.allowing_for_rounding()
@@ -142,12 +152,20 @@ class _Attempt:
             return Decision("unknown", doubt=str(error))
         finally:
             self.steps += record.steps
+        if record.ambiguous and not self._floats_agree(reading):
+            return Decision("unknown", doubt=AMBIGUOUS)
         if not reading.violated:
             left_open = WITHIN_ERROR if reading.has_error_bar else TIED
             return Decision(
                 "holds", reading, doubt=TIED if record.tied else left_open if reading.open else ""
             )
         return Decision("suspect", reading, doubt=TIED) if record.tied else Decision("refuted", reading)
+
+    def _floats_agree(self, reading: Reading) -> bool:
+        try:
+            return in_floats(self._body, self._case.inputs).violated == reading.violated
+        except (ArithmeticError, ValueError, UnsatisfiedAssumption):
+            return False
 
 
 def _by_floats(body: Body, inputs: Inputs, why: str) -> Decision:

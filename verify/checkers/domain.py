@@ -7,16 +7,17 @@ does not know is opaque: then membership is unchecked, and its floats may have b
 import dataclasses
 import inspect
 import math
-from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from ..claims.plain import encode, floats_in
-from ..exact.functions import EXACTLY
+from ..claims.plain import encode, floats_in, nearly_equal
+from ..exact.functions import using
+from ..exact.number import Exact, known_order
+from ..gate.uncertain import is_short_decimal, written
 from .climber import BACKEND, climbing
 from .confirm import Case, Inputs
 from .driver import drive
@@ -42,26 +43,25 @@ class Domain:
 
     def contains(self, inputs: Inputs) -> bool | None:
         """None where the strategy does not say."""
-        walk = _Walk(lambda value: value)
+        walk = _Walk(reads_floats=False)
         try:
             walk.meant(self.strategy, inputs)
         except _Outside:
             return False
         return True if walk.is_checked else None
 
-    def case(self, inputs: Inputs, sample: int = SAMPLE) -> Case:
-        def meant() -> Inputs:
-            from ..gate.uncertain import written
-            from ..gate.world import world_of
+    def case(self, inputs: Inputs, data: Any = None, sample: int = SAMPLE) -> Case:
+        """`data` is Hypothesis's record of the choices from which the case was drawn."""
+        meant = partial(as_meant, self.strategy, inputs)
 
-            try:
-                return _Walk(lambda value: world_of(EXACTLY).twin(value, written)).meant(
-                    self.strategy, inputs
-                )
-            except _Outside:
-                return inputs
+        def remade() -> Case | None:
+            from . import remake
 
-        return Case(inputs, meant, lambda: self._is_on_a_grid(inputs, meant(), sample))
+            draw = None if data is None else remake.record(self.strategy, data)
+            is_faithful = draw is not None and all(is_same(draw.unaltered[k], inputs[k]) for k in inputs)
+            return Case(inputs, partial(remake.remade, draw)) if draw and is_faithful else None
+
+        return Case(inputs, meant, lambda: self._is_on_a_grid(inputs, meant(), sample), remade)
 
     def _is_on_a_grid(self, inputs: Inputs, meant: Inputs, sample: int) -> bool:
         """A strategy that only ever gives short binary fractions, such as k/8, rounds nothing.
@@ -84,6 +84,32 @@ class Domain:
         return names
 
 
+def as_meant(strategy: Any, value: Any) -> Any:
+    """With an exact number in place of each float that the strategy drew itself."""
+    try:
+        return _Walk(reads_floats=True).meant(strategy, value)
+    except _Outside:
+        return value
+
+
+def as_sampled(elements: Any, value: Any) -> Any:
+    """The element as the source spells it, if the same list was given to `sampled_from` behind the gate."""
+    from ..gate.forms.own import SAMPLED
+
+    if isinstance(elements, range):
+        return value
+    position = next(k for k, element in enumerate(elements) if is_same(element, value))
+    twins = [exact for floats, exact in SAMPLED if nearly_equal(floats, list(elements))]
+    is_one_list = twins and all(is_same(twin[position], twins[0][position]) for twin in twins)
+    return twins[0][position] if is_one_list else value
+
+
+def unwrapped(strategy: Any) -> Any:
+    while type(strategy).__name__ == "LazyStrategy":
+        strategy = strategy.wrapped_strategy
+    return strategy
+
+
 def _with_long_floats(inputs: Inputs) -> set[str]:
     def is_short(x: Any) -> bool:
         """Rounding seldom leaves the last quarter of the digits zero."""
@@ -100,13 +126,12 @@ def _require(condition: Any) -> None:
 class _Walk:
     """Follows a value down its strategy. Each method is named after one of Hypothesis's classes."""
 
-    def __init__(self, as_written: Callable[[Any], Any]) -> None:
-        self._as_written = as_written
+    def __init__(self, *, reads_floats: bool) -> None:
+        self._reads_floats = reads_floats
         self.is_checked = True
 
     def meant(self, strategy: Any, value: Any) -> Any:
-        while type(strategy).__name__ == "LazyStrategy":
-            strategy = strategy.wrapped_strategy
+        strategy = unwrapped(strategy)
         try:
             return getattr(self, type(strategy).__name__, self._opaque)(strategy, value)
         except AttributeError:  # Another version of Hypothesis.
@@ -127,8 +152,6 @@ class _Walk:
         return value
 
     def FloatStrategy(self, strategy: Any, value: Any) -> Any:
-        from ..gate.uncertain import is_short_decimal
-
         ends = strategy.min_value, strategy.max_value
         _require(isinstance(value, int | float | Fraction | np.floating))
         _require(ends[0] <= value <= ends[1] or (value != value and strategy.allow_nan))
@@ -137,20 +160,17 @@ class _Walk:
             not is_short_decimal(end) and abs(value - end) <= 1e-12 * abs(end) for end in ends
         ):
             return value
-        return self._as_written(value)
+        return written(value) if self._reads_floats and isinstance(value, float | np.floating) else value
 
     def SampledFromStrategy(self, strategy: Any, value: Any) -> Any:
-        from ..gate.uncertain import is_short_decimal
-
         if strategy._transformations:
             return self._opaque(strategy, value)
         elements = strategy.elements
         if isinstance(elements, range):
             _require(type(value) is int and value in elements)
             return value
-        _require(any(_is_same(value, element) for element in elements))
-        is_written = all(is_short_decimal(x) for x in floats_in(list(elements)))
-        return self._as_written(value) if is_written else value
+        _require(any(is_same(value, element) for element in elements))
+        return as_sampled(elements, value) if self._reads_floats else value
 
     JustStrategy = SampledFromStrategy
 
@@ -158,7 +178,7 @@ class _Walk:
         """Any branch that vouches for the value will do."""
         is_possible = False
         for branch in strategy.original_strategies:
-            walk = _Walk(self._as_written)
+            walk = _Walk(reads_floats=self._reads_floats)
             try:
                 meant = walk.meant(branch, value)
             except _Outside:
@@ -206,14 +226,15 @@ class _Walk:
     def FilteredStrategy(self, strategy: Any, value: Any) -> Any:
         """The conditions were tested in floats, so they vouch for no float exactly."""
         self.meant(strategy.filtered_strategy, value)
-        _require(all(condition(value) for condition in strategy.flat_conditions))
+        with using(None):
+            _require(all(condition(value) for condition in strategy.flat_conditions))
         return value
 
     def MappedStrategy(self, strategy: Any, value: Any) -> Any:
         inner, pack = strategy.mapped_strategy, strategy.pack
         if getattr(pack, "__qualname__", "") == "floats.<locals>.downcast":
             return self.meant(inner, value)
-        is_list = type(getattr(inner, "wrapped_strategy", inner)).__name__.endswith("ListStrategy")
+        is_list = type(unwrapped(inner)).__name__.endswith("ListStrategy")
         if not (is_list and any(pack is known for known in _REARRANGING)):
             return self._opaque(strategy, value)
         if isinstance(value, np.ndarray):
@@ -258,7 +279,9 @@ def _as_array(entries: list[Any], original: np.ndarray) -> np.ndarray:
     return np.array(entries, dtype=object).reshape(original.shape) if entries else original
 
 
-def _is_same(a: Any, b: Any) -> bool:
+def is_same(a: Any, b: Any) -> bool:
+    if isinstance(a, Exact) and isinstance(b, Exact):
+        return known_order(a.value, b.value) == 0
     try:
         return a is b or bool(encode(a) == encode(b))
     except TypeError:

@@ -51,7 +51,8 @@ def conclude(
         reason = f"the control {alive.name!r} was not refuted ({alive.verdict}){why}"
         outcome = replace(outcome, verdict="inconclusive", reason=reason)
     elif stands and claim.expect:
-        outcome = replace(outcome, reason=f"expected to be {claim.expect}, but no counterexample was found")
+        found = "it holds" if outcome.verdict == "proved" else "no counterexample was found"
+        outcome = replace(outcome, reason=f"expected to be {claim.expect}, but {found}")
     return Result(
         **vars(outcome),
         id=claim.id,
@@ -93,7 +94,9 @@ def replay_stored(claim: Claim) -> Outcome | None:
     path = stored_path(claim)
     try:
         certificate = read_certificate(path)
-        if not claim.method.covers(decoded_inputs(claim, certificate.inputs), certificate.domain):
+        if not claim.method.covers(
+            Variant(claim), decoded_inputs(claim, certificate.inputs), certificate.domain
+        ):
             return None
         outcome = replay(claim, certificate.inputs)
     except InputError as error:

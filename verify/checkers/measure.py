@@ -194,7 +194,9 @@ def _compare_floats(relation: Relation, lhs: np.ndarray, rhs: np.ndarray, error:
         violated, gaps = np.where(slack > 0, excess > slack, beyond), excess / sizes
     gaps = np.where(is_finite, gaps, np.sign(excess))
     gaps[np.isnan(gaps)] = 0.0 if kind != "<=" else -1.0
-    informative = is_finite if kind == "=" else violated | (~is_open & ((slack == 0) | (np.abs(excess) > slack)))
+    informative = (
+        is_finite if kind == "=" else violated | (~is_open & ((slack == 0) | (np.abs(excess) > slack)))
+    )
     return _Entries(excess, gaps, violated, is_open, informative)
 
 

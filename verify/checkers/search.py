@@ -8,6 +8,7 @@ from typing import Any
 
 from hypothesis import reject, target
 from hypothesis import strategies as st
+from hypothesis.control import current_build_context
 
 from ..claims.model import Body, Trial
 from ..claims.results import Outcome, Verdict
@@ -58,7 +59,7 @@ class Search:
         outcome = confirm.replay(body, self.domain.case(inputs))
         return outcome if is_inside else confirm.unchecked(outcome)
 
-    def covers(self, inputs: Inputs, domain: str) -> bool:
+    def covers(self, body: Body, inputs: Inputs, domain: str) -> bool:
         is_inside = self.domain.contains(inputs)
         return domain == self.domain.digest if is_inside is None else is_inside
 
@@ -73,7 +74,7 @@ class _Hunt:
         self.tally = Tally(trial)
         self._readings: dict[int, Reading | None] = {}
         self._failing: dict[int, bool] = {}
-        self._smallest: Inputs | None = None
+        self._smallest: Case | None = None
 
     @property
     def is_over(self) -> bool:
@@ -120,11 +121,14 @@ class _Hunt:
         if key not in self._failing:
             self._failing[key] = self._still_fails(inputs)
         if self._failing[key]:
-            self._smallest = inputs
+            self._smallest = self._case(inputs)
             raise Failing
 
     def _case(self, inputs: Inputs) -> Case:
-        return self.domain.case(inputs, SAMPLE // 8 if self.trial.control else SAMPLE)
+        """A control needs less care, since a suspect catches it too."""
+        if self.trial.control:
+            return self.domain.case(inputs, sample=SAMPLE // 8)
+        return self.domain.case(inputs, current_build_context().data)
 
     def _still_fails(self, inputs: Inputs) -> bool:
         """Floats steer the shrinking. They keep it off the boundary, where a violation is hard to read."""
@@ -140,7 +144,7 @@ class _Hunt:
         if not self.is_over:
             confirm.inside_hypothesis(lambda: self.tally.rerun_exactly(floor))
         elif self.tally.violation and self._smallest is not None:
-            smallest = self._case(self._smallest)
+            smallest = self._smallest
             decision = confirm.inside_hypothesis(lambda: confirm.decide(self.trial.body, smallest))
             as_good = decision.evidence in ("exact", self.tally.violation[1].evidence)
             if decision.state == "refuted" and as_good:

@@ -94,7 +94,7 @@ class Method(Protocol):
     def replay(self, body: Body, inputs: dict[str, Any]) -> Outcome:
         """`refuted` or `suspect` if `inputs` violate the claim, else `inconclusive` with the reason."""
 
-    def covers(self, inputs: dict[str, Any], domain: str) -> bool:
+    def covers(self, body: Body, inputs: dict[str, Any], domain: str) -> bool:
         """Whether a case that was found in the domain with this digest lies in the present one."""
 
 

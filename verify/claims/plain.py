@@ -64,6 +64,24 @@ def encode(value: Any) -> Any:
     )
 
 
+def nearly_equal(a: Any, b: Any) -> bool:
+    """Whether two plain values are the same but for the rounding of their floats."""
+
+    def agree(x: Any, y: Any) -> bool:
+        if x == y:
+            return True
+        if isinstance(x, dict) and isinstance(y, dict):
+            return x.keys() == y.keys() and all(agree(x[key], y[key]) for key in x)
+        if isinstance(x, list) and isinstance(y, list):
+            return len(x) == len(y) and all(map(agree, x, y))
+        return type(x) is type(y) is float and math.isclose(x, y, rel_tol=1e-9, abs_tol=1e-12)
+
+    try:
+        return agree(encode(a), encode(b))
+    except TypeError:
+        return False
+
+
 def decode(data: Any, hint: Any = None) -> Any:
     """The inverse of `encode`. A record takes the type `hint`, which comes from the claim's own code."""
     match data:

@@ -230,7 +230,7 @@ class Exact:
     _log = ball_function("log")
 
     def log(self) -> Exact:
-        return Exact(arb("-inf")) if self.value.is_zero() else self._log()
+        return Exact(arb("-inf")) if self.value == 0 else self._log()
 
     def log_base(self, base: Any) -> Exact:
         """Rational where it is so, as log₁₀ 1000 and log₄ 8 are."""
@@ -339,7 +339,7 @@ class Exact:
         if 1e-300 < abs(nearest) < 1e300 and count <= 17:
             return f"{nearest:.{count}g}"
         with ctx.workprec(4 * count + 32):
-            return "0" if self.value.is_zero() else str(arb(self.value).mid().str(count, radius=False))
+            return "0" if self.value == 0 else str(arb(self.value).mid().str(count, radius=False))
 
     def _as_written(self) -> float:
         """A body may compute with text, so it gets the text of a number only where that is all of it."""

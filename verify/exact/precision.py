@@ -47,6 +47,8 @@ class Ledger:
     at_cap: bool = True
     tied: bool = False
     """Balls that overlapped at the precision cap were counted as equal."""
+    ambiguous: bool = False
+    """A step was taken on which NumPy's scalars and Python's differ. Behind the gate they are one type."""
     steps: int = 0
     """Arithmetic operations so far. Limits count these and not seconds, so a verdict is the same anywhere."""
     limit: float = math.inf

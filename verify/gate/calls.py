@@ -1,5 +1,6 @@
 """Calls: the body's own functions run, a listed one takes its exact form, and the rest forfeit."""
 
+import re
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -38,7 +39,9 @@ class Call(Trusted):
         except Exception as error:
             if isinstance(error, Undecided) or _is_meant(error):
                 raise
-            raise _at(self._site, f"has no exact form for these arguments ({error})") from error
+            # Python's own complaint about a signature names the form, which the user never wrote.
+            detail = re.sub(r"^\S+\(\) ", "it ", str(error))
+            raise _at(self._site, f"has no exact form for these arguments ({detail})") from error
 
 
 def is_gated(value: Any) -> bool:
@@ -59,7 +62,9 @@ def callee(function: Any, site: str = "") -> Callable[..., Any]:
         return function
     if getattr(function, "__name__", "") == "__init__" and is_gated(getattr(function, "__self__", None)):
         return function  # That of a dataclass or of `object`, reached through `super()`.
-    if kind in (Unknown, Call) or (isinstance(function, type) and _is_plain_class(function)):
+    if kind is Call:
+        return Call(function._form, function._site or site)
+    if kind is Unknown or (isinstance(function, type) and _is_plain_class(function)):
         return function
     if isinstance(function, Trusted):
         return Call(function, site)  # type: ignore[arg-type]
@@ -92,6 +97,7 @@ def is_inert(function: Any) -> bool:
 def caught() -> None:
     """Called before the body can handle an exception. One that is the gate's own cannot be hidden."""
     error, record = sys.exc_info()[1], ledger()
+    record.ambiguous |= isinstance(error, ZeroDivisionError)  # NumPy's scalars do not raise it.
     if record.failure is None and error is not None and not _is_meant(error):
         record.failure = error
     if record.failure is not None:

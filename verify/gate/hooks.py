@@ -31,9 +31,9 @@ _decimal = lru_cache(maxsize=4096)(Fraction)
 
 def literal(text: str) -> Any:
     """0.28 is 28/100."""
-    if text.endswith("j"):
-        raise Forfeit("complex numbers have no exact form")
-    return in_force().real(float(text) if text == "inf" else _decimal(text))
+    if text.endswith("j") or text == "inf":
+        raise Forfeit(f"the number {text} has no exact form")
+    return in_force().real(_decimal(text))
 
 
 def from_library(owner: Any, name: str) -> Any:

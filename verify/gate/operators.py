@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..exact.number import Exact, Rational, undefined
-from ..exact.precision import spend
+from ..exact.precision import Forfeit, ledger, spend
 from .values import BOOLEANS, admit, as_array, as_numbers, each, is_real, lift, store
 
 Binary = Callable[[Any, Any], Any]
@@ -59,6 +59,8 @@ def _operator(on_scalars: Binary, *, on_entries: Binary | None = None, logical: 
             return on_scalars(a, b)
         if not (isinstance(a, np.ndarray | np.bool_) or isinstance(b, np.ndarray | np.bool_)):
             spend(1)
+            if a is True and b is True and on_scalars is operator.add:
+                ledger().ambiguous = True
             result = on_scalars(a, b)
             return result if isinstance(result, list | tuple) else admit(result)
         if _overrules_arrays(a) or _overrules_arrays(b):
@@ -95,17 +97,20 @@ divide, power = BINARY["truediv"], BINARY["pow"]
 
 
 def in_place(name: str, target: Any, value: Any) -> Any:
-    if isinstance(target, np.ndarray) and target.ndim:
+    if isinstance(target, np.ndarray):
+        if not target.ndim:  # In floats it may be a scalar, which is replaced and not changed.
+            raise Forfeit("changing an array of no dimensions in place has no exact form")
         store(target, ..., BINARY[name](target, value))
         return target
     method = f"__i{name.rstrip('_')}__"
-    if not isinstance(target, np.ndarray) and hasattr(type(target), method):
+    if hasattr(type(target), method):
         return getattr(operator, method)(target, value)
     return BINARY[name](target, value)
 
 
 def invert(value: Any) -> Any:
     """A comparison that gives NumPy's boolean in floats gives Python's here, whose ~ would be -2."""
+    ledger().ambiguous |= type(value) is bool
     return np.bool_(not value) if isinstance(value, BOOLEANS) else ~value
 
 

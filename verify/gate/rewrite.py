@@ -4,6 +4,7 @@
 """
 
 import ast
+import re
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -27,12 +28,13 @@ _OPERATORS = {
     ast.LShift: "lshift",
     ast.RShift: "rshift",
 }
+_DECIMAL = re.compile(r"(\d[\d_]*\.?|\.\d)[\d_]*([eE][+-]?\d{1,5})?")
 _NEVER_RUN = ("annotation", "returns", "type_params", "pattern")
 
 
 class Rewriter(ast.NodeTransformer):
-    def __init__(self, filename: str) -> None:
-        self._file = Path(filename).name
+    def __init__(self, filename: str, source: str) -> None:
+        self._file, self._lines = Path(filename).name, source.encode().splitlines()
         self._temporaries = count()
 
     def generic_visit(self, node: ast.AST) -> Any:
@@ -53,9 +55,12 @@ class Rewriter(ast.NodeTransformer):
         return _at(node, ast.Constant, f"{_dotted(node)} ({self._file}, line {node.lineno})")
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
-        if isinstance(node.value, float | complex):
-            return _hook(node, "literal", _at(node, ast.Constant, repr(node.value)))
-        return node
+        if not isinstance(node.value, float | complex):
+            return node
+        # From the text, since the parser has already rounded it. Inside an f-string its place can be off.
+        text = self._lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode(errors="replace")
+        is_found = _DECIMAL.fullmatch(text) and float(text) == node.value
+        return _hook(node, "literal", _at(node, ast.Constant, text if is_found else repr(node.value)))
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         return node

@@ -39,10 +39,11 @@ def is_users(module: ModuleType, packages: set[str]) -> bool:
     return bool(place) and (top in packages or not is_installed)
 
 
-def _tree(filename: str) -> ast.Module:
+def _parsed(filename: str) -> tuple[ast.Module, Rewriter]:
     try:
         with tokenize.open(filename) as file:
-            return ast.parse(file.read(), filename)
+            source = file.read()
+        return ast.parse(source, filename), Rewriter(filename, source)
     except (OSError, SyntaxError):
         raise Forfeit(f"the source of {Path(filename).name} cannot be read") from None
 
@@ -55,8 +56,11 @@ def _compiled(statements: list[ast.stmt], filename: str) -> CodeType:
 def statements_of(module: ModuleType) -> tuple[list[CodeType], dict[int, tuple[str, Any]]]:
     """Each top-level statement apart, and by their positions those that assign a plain literal to a name."""
     filename = vars(module).get("__file__") or ""
-    codes, literals = list[CodeType](), {}
-    for statement in _tree(filename).body if filename else []:
+    codes, literals = list[CodeType](), dict[int, tuple[str, Any]]()
+    if not filename:
+        return codes, literals
+    tree, rewriter = _parsed(filename)
+    for statement in tree.body:
         if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
             continue
         match statement:
@@ -65,7 +69,7 @@ def statements_of(module: ModuleType) -> tuple[list[CodeType], dict[int, tuple[s
                 | ast.AnnAssign(target=ast.Name(id=name), value=ast.Constant(value=value))
             ):
                 literals[len(codes)] = name, value
-        rewritten = Rewriter(filename).visit(statement)
+        rewritten = rewriter.visit(statement)
         codes.append(_compiled(rewritten if isinstance(rewritten, list) else [rewritten], filename))
     return codes, literals
 
@@ -73,7 +77,8 @@ def statements_of(module: ModuleType) -> tuple[list[CodeType], dict[int, tuple[s
 @cache
 def function_code(code: CodeType, filename: str) -> tuple[CodeType, dict[str, CodeType]]:
     """One function's code, and that of each default value which is made of literals alone."""
-    node = Rewriter(filename).visit(bare := _definition(code, filename))
+    tree, rewriter = _parsed(filename)
+    node = rewriter.visit(bare := _definition(code, tree))
     parameters = [*node.args.posonlyargs, *node.args.args]
     pairs = [
         *zip(parameters[::-1], node.args.defaults[::-1], strict=False),
@@ -100,10 +105,10 @@ def _inner(code: CodeType) -> CodeType:
     return next(constant for constant in code.co_consts if isinstance(constant, CodeType))
 
 
-def _definition(code: CodeType, filename: str) -> ast.FunctionDef | ast.Lambda:
+def _definition(code: CodeType, tree: ast.Module) -> ast.FunctionDef | ast.Lambda:
     found: list[ast.FunctionDef | ast.Lambda] = [
         node
-        for node in ast.walk(_tree(filename))
+        for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef | ast.Lambda)
         and getattr(node, "name", "<lambda>") == code.co_name
         and min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) == code.co_firstlineno
@@ -113,7 +118,7 @@ def _definition(code: CodeType, filename: str) -> ast.FunctionDef | ast.Lambda:
         spans = [span for span in code.co_positions() if None not in span and span[2] != span[3]]
         found = [node for node in found if spans and all(_holds(node.body, *span) for span in spans)][-1:]
     if not found:
-        raise Forfeit(f"the source of {code.co_name} cannot be found in {Path(filename).name}")
+        raise Forfeit(f"the source of {code.co_name} cannot be found in {Path(code.co_filename).name}")
     return found[0]
 
 

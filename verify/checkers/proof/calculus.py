@@ -8,7 +8,18 @@ import sympy
 
 from ...exact.precision import Forfeit
 from ...gate.values import known
-from .expressions import CONSTANT, KINKS, METHODS, Expression, Need, Needs, hidden, joined, needs_of_power, real
+from .expressions import (
+    CONSTANT,
+    KINKS,
+    METHODS,
+    Expression,
+    Need,
+    Needs,
+    hidden,
+    joined,
+    needs_of_power,
+    real,
+)
 
 _MOST_TERMS = 10_000
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {

@@ -180,9 +180,11 @@ class Expression(Real):
     def __int__(self) -> int:
         return int(self._value())
 
+    __trunc__ = __int__
+
     def __index__(self) -> int:
         if (value := self._value()).denominator != 1:
-            raise TypeError(f"{value} is not an integer")
+            raise Forfeit(f"{value} is not an integer")
         return value.numerator
 
     def __repr__(self) -> str:

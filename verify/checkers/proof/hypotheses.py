@@ -24,7 +24,7 @@ class Condition(Trusted):
             "with one claim for each branch"
         )
 
-    __eq__ = __bool__
+    __eq__ = __add__ = __radd__ = __mul__ = __rmul__ = __int__ = __bool__
 
     def __and__(self, other: Any) -> "Condition":
         return all_of(self, other)

@@ -33,7 +33,7 @@ class Proof:
 
         return verdicts.replay(body, self.given, self.region, inputs)
 
-    def covers(self, inputs: dict[str, Any], domain: str) -> bool:
+    def covers(self, body: Body, inputs: dict[str, Any], domain: str) -> bool:
         return as_point(self.given, inputs) is not None
 
 

@@ -13,7 +13,8 @@ import numpy as np
 from ...claims.model import Body, Control, Trial
 from ...claims.results import Outcome, Verdict
 from ...claims.settings import BUDGETS, Settings
-from ..confirm import FEWER_STEPS, Case, decide, inside_hypothesis
+from ...exact.functions import EXACTLY
+from ..confirm import FEWER_STEPS, Case, decide, in_floats
 from .sampling import Reader, Sampler, measure
 
 Rungs = Mapping[int, np.ndarray]
@@ -23,7 +24,8 @@ NOMINAL_LEVEL = 1e-5
 """The level for which a claim's `replicates` are meant. A stricter one gets more."""
 LEAST_REPLICATES = 8
 THINNED_ABOVE = 512
-RERUNS = 5
+RERUNS = 50
+_APART = 1e-3
 
 
 class Test(Protocol):
@@ -101,15 +103,32 @@ class Simulation:
         return replace(outcome, evidence="statistical", cases=cases, informative=cases, details=details)
 
     def _rounding(self, trial: Trial, rungs: Rungs) -> str:
-        """The replicates that count most against the claim are run again exactly, where they can be."""
-        reader = self.reader(trial)
+        """The replicates that count against the claim are run again exactly, where they can be."""
+        reader, steps = self.reader(trial), 0
         for n, rows in rungs.items():
             for replicate in self.test.most_against(rows)[:RERUNS]:
                 drawn = reader.draw(n, replicate)
-                case = Case({self.argument: drawn} if self.given else drawn)
-                if inside_hypothesis(partial(decide, trial.body, case, limit=FEWER_STEPS)).state == "holds":
-                    return f"replicate {replicate} fails in floats only, so rounding may be the cause"
+                inputs = {self.argument: drawn} if self.given else drawn
+                exactly = partial(self._sampled_exactly, trial.body, reader.generator(n, replicate), n)
+                decision = decide(
+                    trial.body, Case(inputs, exactly if self.given else None), limit=FEWER_STEPS
+                )
+                if self.given and decision.evidence != "exact":
+                    decision = decide(trial.body, Case(inputs), limit=FEWER_STEPS)
+                reading = decision.reading if decision.state in ("refuted", "suspect") else None
+                if reading is None or abs(reading.gap - in_floats(trial.body, inputs).gap) > _APART:
+                    return f"replicate {replicate} is not borne out exactly, so rounding may be the cause"
+                if (steps := steps + decision.steps) > FEWER_STEPS:
+                    break
         return ""
+
+    def _sampled_exactly(self, body: Body, generator: np.random.Generator, n: int) -> dict[str, Any]:
+        from ...gate.calls import callee
+        from ...gate.world import world_of
+
+        world = world_of(EXACTLY)
+        sampler = callee(world.keyword(body, "given", self.given), "the sampler")
+        return {self.argument: sampler(world.twin(generator), n)}
 
     def attack(self, trial: Trial) -> Outcome:
         return self.decide(trial, measure([self.reader(trial)])[0])
@@ -118,7 +137,7 @@ class Simulation:
         reason = "no single case refutes a statistical claim: run `check` with the same seed"
         return Outcome(verdict="inconclusive", reason=reason)
 
-    def covers(self, inputs: dict[str, Any], domain: str) -> bool:
+    def covers(self, body: Body, inputs: dict[str, Any], domain: str) -> bool:
         return False
 
 

@@ -26,8 +26,11 @@ class Reader:
     plan: dict[int, int]
     read: Callable[[Any], Row]
 
+    def generator(self, n: int, replicate: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed, n, replicate])
+
     def draw(self, n: int, replicate: int) -> Any:
-        return self.sampler(np.random.default_rng([self.seed, n, replicate]), n)
+        return self.sampler(self.generator(n, replicate), n)
 
     def shares_with(self, other: "Reader") -> bool:
         return self.seed == other.seed and self.sampler == other.sampler

@@ -14,7 +14,6 @@ from ..values import (
     admit,
     as_array,
     as_index,
-    as_numbers,
     cast,
     dtype_of,
     each,
@@ -68,7 +67,7 @@ adapted(on_objects(1, joins=True), "numpy: concatenate stack hstack vstack colum
 adapted(on_objects(64), "numpy: broadcast_arrays meshgrid")
 adapted(
     lambda function: lambda *arguments, **keywords: admit(function(*as_index(arguments), **keywords)),
-    "numpy: indices triu_indices tril_indices diag_indices unravel_index ix_ bincount",
+    "numpy: indices triu_indices tril_indices diag_indices unravel_index ix_",
 )
 as_they_are("numpy: ndindex ndenumerate dtype")
 
@@ -87,14 +86,26 @@ def _product(function: Form) -> Form:
 
 adapted(_product, "numpy: dot inner outer kron tensordot convolve cross")
 listed("numpy: matmul")(lambda a, b: operators.matmul(as_array(a), as_array(b)))
-listed("numpy: vdot")(lambda a, b: operators.matmul(as_numbers(a).ravel(), as_numbers(b).ravel()))
+listed("numpy: vdot")(lambda a, b: operators.matmul(as_array(a).ravel(), as_array(b).ravel()))
 
 
 @listed("numpy: einsum")
 def einsum(subscripts: str, *operands: Any, optimize: Any = False) -> Any:
-    arrays = list(map(as_numbers, operands))
+    arrays = list(map(as_array, operands))
     spend(max(array.size for array in arrays) * max(max(array.shape, default=1) for array in arrays))
     return _entries(np.einsum(subscripts, *arrays))
+
+
+@listed("numpy: bincount")
+def bincount(x: Any, weights: Any = None, minlength: int = 0) -> np.ndarray:
+    places = as_index(as_array(x))
+    counts = admit(np.bincount(places, minlength=minlength))
+    if weights is None:
+        return counts
+    totals = full(len(counts), 0, float)
+    for place, weight in zip(places, as_array(weights), strict=True):
+        totals[int(place)] += weight
+    return totals
 
 
 @listed("numpy: sort")
@@ -133,6 +144,9 @@ def block(parts: Any) -> Any:
 
 @listed("numpy: array")
 def array(values: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0) -> np.ndarray:
+    is_ready = isinstance(values, np.ndarray) and (dtype is None or dtype_of(values) == dtype)
+    if is_ready and not copy and values.ndim >= ndmin:
+        return values
     if dtype is not None and np.dtype(dtype).kind == "O":
         values = np.array(values, dtype=cast(np.empty(0), object).dtype)
     made = as_array(values)
@@ -140,12 +154,7 @@ def array(values: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0) -
     return made.reshape((1,) * (ndmin - made.ndim) + made.shape)
 
 
-@listed("numpy: asarray")
-def asarray(values: Any, dtype: Any = None) -> np.ndarray:
-    is_ready = isinstance(values, np.ndarray) and (dtype is None or dtype_of(values) == dtype)
-    return values if is_ready else array(values, dtype)
-
-
+listed("numpy: asarray")(lambda values, dtype=None: array(values, dtype, copy=None))
 listed("numpy: fromiter")(lambda items, dtype: array(list(items), dtype))
 listed("numpy: isscalar")(lambda value: is_real(value) or np.isscalar(value))
 
@@ -254,7 +263,7 @@ def _sort_in_place(owner: np.ndarray, *arguments: Any, **keywords: Any) -> None:
 
 
 _OWN_METHODS: dict[str, Form] = {
-    "astype": lambda owner, dtype, copy=True: cast(owner, dtype),
+    "astype": lambda owner, dtype, *, copy=True: array(owner, dtype, copy=copy),
     "fill": lambda owner, value: store(owner, ..., value),
     "sort": _sort_in_place,
     "reshape": lambda owner, *shape, **options: owner.reshape(*as_index(shape), **options),

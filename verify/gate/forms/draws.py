@@ -1,24 +1,33 @@
 """Seeded generators. Their draws are inputs of the case, and so are taken at their binary values."""
 
-import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ...exact.functions import is_exact
-from ...exact.precision import Forfeit, ledger, spend
+from ...exact.precision import Forfeit, ledger
 from ..calls import Call
+from ..operators import add, multiply, subtract
 from ..table import Form, adapted
 from ..uncertain import binary, rough
 from ..values import Trusted, admit, as_array
 from .own import in_floats
 
-# Each float of these is a point where the law has mass. Others can be rounded off their support: a
-# gamma variable onto 0, or a Dirichlet vector off the simplex.
+# Each float of these is a point where the law has mass. Others can be rounded off their support, as a gamma
+# variable is onto 0.
 _ON_THEIR_SUPPORT = {
-    *("random", "random_sample", "rand", "uniform", "randn", "normal", "standard_normal", "gauss"),
-    *("normalvariate", "exponential", "standard_exponential", "expovariate", "laplace", "logistic"),
-    *("gumbel", "standard_t", "standard_cauchy", "lognormal", "rayleigh"),
+    *("random", "random_sample", "rand", "randn", "standard_normal"),
+    *("standard_exponential", "standard_t", "standard_cauchy"),
+}
+# These shift and scale a standard draw, which is done here without rounding.
+_SHIFTED: dict[str, Callable[..., tuple[Any, Any, Any]]] = {
+    **dict.fromkeys(
+        ("normal", "laplace", "logistic", "gumbel"), lambda loc=0, scale=1, size=None: (loc, scale, size)
+    ),
+    **dict.fromkeys(("gauss", "normalvariate"), lambda mu=0, sigma=1: (mu, sigma, None)),
+    "uniform": lambda low=0, high=1, size=None: (low, subtract(as_array(high), as_array(low)), size),
+    "exponential": lambda scale=1, size=None: (0, scale, size),
 }
 _CHOOSING = frozenset({"choice", "choices", "permutation", "permuted", "sample", "shuffle"})
 _NOT_DRAWS = frozenset({"seed", "spawn", "getstate", "setstate", "get_state", "set_state", "bit_generator"})
@@ -45,14 +54,17 @@ class Draws(Trusted):
             if is_numpy and name != "shuffle" and not isinstance(population, int):
                 population = as_array(population)
             return admit(method(population, *in_floats(rest), **in_floats(keywords)))
+        if name in _SHIFTED:
+            shift, scale, size = _SHIFTED[name](*arguments, **keywords)
+            shape = np.broadcast_shapes(np.shape(shift), np.shape(scale)) if size is None else size
+            standard = method(*[0, 1][name == "exponential" :], *[in_floats(shape)] * (shape != ()))
+            return add(as_array(shift), multiply(as_array(scale), binary(standard)))
         drawn = method(*in_floats(arguments), **in_floats(keywords))
-        spend(np.size(drawn))
         if np.asarray(drawn).dtype.kind != "f":
             return admit(drawn)
         if name == "dirichlet" and np.all(drawn > 0):
             return binary(drawn) / binary(drawn).sum(-1, keepdims=True)
-        is_inside = name in _ON_THEIR_SUPPORT or (name == "chisquare" and np.all(drawn > math.ulp(0)))
-        return binary(drawn) if is_inside else rough(drawn)
+        return binary(drawn) if name in _ON_THEIR_SUPPORT else rough(drawn)
 
 
 def _seeded(make: Form) -> Form:

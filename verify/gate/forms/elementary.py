@@ -119,13 +119,21 @@ scalar("math: degrees")(entrywise("numpy: degrees rad2deg")(lambda x: x * 180 / 
 scalar("math: fmod")(entrywise("numpy: fmod", arity=2)(lambda x, y: x - y * math.trunc(lift(x) / y)))
 entrywise("numpy: square")(lambda x: x * x)
 entrywise("numpy: negative")(operator.neg)
-real_part = entrywise("numpy: real")(lambda x: x if is_real(x) or isinstance(x, int | Fraction) else x.real)
 entrywise("numpy: absolute")(abs)
 as_they_are("math: floor ceil trunc factorial comb perm gcd lcm isqrt")
 listed("verify.exact.functions: floor")(math.floor)
 listed("verify.exact.functions: ceil")(math.ceil)
 entrywise("numpy: gcd", arity=2)(math.gcd)
 entrywise("numpy: lcm", arity=2)(math.lcm)
+
+
+@listed("numpy: real")
+def real_part(values: Any) -> Any:
+    """Of a real array it is that array, and no copy."""
+    array = as_array(values)
+    if all(is_real(x) or isinstance(x, int | Fraction | np.bool_) for x in array.flat):
+        return array if array.ndim else array[()]
+    return each(lambda x: x if is_real(x) else x.real, array)
 
 
 def _keeping_kind(function: Any) -> Form:

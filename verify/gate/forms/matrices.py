@@ -189,7 +189,7 @@ def general_eigenvalues(a: Any) -> np.ndarray:
     """In LAPACK's order."""
     M = square(_matrix(a))
     spend(20 * len(M) ** 3)
-    if all(x is y or (x - y).value.is_zero() for x, y in zip(M.flat, M.T.flat, strict=True)):
+    if all(x is y or (x - y).value == 0 for x, y in zip(M.flat, M.T.flat, strict=True)):
         values = list(linalg.eigenvalues(M))
     elif is_rational(M):
         values = [

@@ -1,23 +1,28 @@
 """This package's own functions, and Hypothesis's `assume`."""
 
 import dataclasses
+import enum
 import sys
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
-from ...exact.functions import using
+from ...exact.functions import EXACTLY, using
 from ...exact.logistic_line import LogisticLine
 from ...exact.number import Exact
-from ...exact.precision import Forfeit, Ledger, working_at
+from ...exact.precision import Forfeit, Ledger, ledger, working_at
 from ...reference.mlsa.log_ratio import LogRatio
 from ..calls import Call, callee, is_gated
 from ..modules import DECLARING, Declared
+from ..state import held_by
 from ..table import METHODS, Form, adapted, as_they_are, listed
 from ..uncertain import binary
-from ..values import Unknown, admit, as_array, as_numbers, as_reals, dtype_of, each, lift
+from ..values import Unknown, admit, as_array, as_numbers, as_reals, dtype_of, each, known, lift
+
+_PLAIN = (Exact, int, str, Fraction, list, tuple, dict, np.ndarray, type(None))
 
 as_they_are(
     "verify.claims.relations: at_most less_than equal subset Relation",
@@ -42,10 +47,28 @@ def assume(condition: Any) -> bool:
     return True
 
 
+SAMPLED: list[tuple[list[Any], list[Any]]] = []
+"""Each list that a module gave to `sampled_from` or `just`: in floats, and as its source spells it."""
+
+
+@listed("hypothesis.strategies: sampled_from", only=EXACTLY)
+def sampled_from(elements: Any) -> Unknown:
+    if ledger().loading and isinstance(elements, list | tuple | np.ndarray):
+        parts = list(held_by([list(elements)]))
+        if all(isinstance(part, _PLAIN) for part in parts):
+            SAMPLED.append((in_floats(list(elements)), list(elements)))
+    return Unknown("a strategy has no exact form", inert=True)
+
+
+listed("hypothesis.strategies: just", only=EXACTLY)(lambda value: sampled_from([value]))
 listed("hypothesis: reject")(lambda: assume(False))
 
 
-@listed("verify.checkers.declarations: claim enumerated", "verify.checkers.proof.method: symbolic_claim")
+@listed(
+    "verify.checkers.declarations: claim enumerated",
+    "verify.checkers.proof.method: symbolic_claim",
+    "verify.checkers.statistical.declarations: mean_claim rate_claim tail_claim",
+)
 def declaration(id: Any, **keywords: Any) -> Call:
     def decorate(body: Any) -> Declared:
         DECLARING.get([]).append(declared := Declared(id, body, keywords))
@@ -132,15 +155,25 @@ def in_floats(value: Any) -> Any:
     if isinstance(value, Exact):
         return value.approximate()
     if isinstance(value, np.ndarray):
+        if value.dtype != object:
+            return value.copy()
         return np.array(in_floats(value.tolist()), dtype=dtype_of(value)).reshape(value.shape)
     if type(value) in (list, tuple):
         return type(value)(map(in_floats, value))
     if type(value) is dict:
-        return {key: in_floats(entry) for key, entry in value.items()}
+        return {in_floats(key): in_floats(entry) for key, entry in value.items()}
+    if is_gated(value) and isinstance(value, tuple):
+        return _original(type(value))(*map(in_floats, value))
+    if is_gated(value) and isinstance(value, enum.Enum):
+        return _original(type(value))[value.name]
+    if type(value) in (set, frozenset):
+        return type(value)(map(in_floats, value))
+    if type(value) is SimpleNamespace:
+        return SimpleNamespace(**in_floats(vars(value)))
     if is_gated(value) and dataclasses.is_dataclass(value) and not isinstance(value, type):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
         return _original(type(value))(**in_floats(fields))
-    return _original(value) if is_gated(value) else value
+    return _original(value) if is_gated(value) else known(value)
 
 
 def _original(twin: Any) -> Any:

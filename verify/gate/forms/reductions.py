@@ -90,7 +90,7 @@ def _in_order(entries: np.ndarray) -> list[Any]:
 
 
 @listed("numpy: quantile")
-def quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear") -> Any:
+def quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False) -> Any:
     if method not in ("linear", "lower", "higher", "inverted_cdf"):
         raise Forfeit(f"has no exact form for the method {method!r}")
     a = as_reals(a)
@@ -113,10 +113,14 @@ def quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear") -> Any
         ordered = _in_order(lines[line])
         for index, share in np.ndenumerate(shares):
             result[index + line] = of_line(ordered, share)
+    if keepdims:
+        return result.reshape(shares.shape + least(a, axis, keepdims=True).shape)
     return result[()]
 
 
-listed("numpy: median")(lambda a, axis=None: quantile(a, Fraction(1, 2), axis))
+listed("numpy: median")(
+    lambda a, axis=None, *, keepdims=False: quantile(a, Fraction(1, 2), axis, keepdims=keepdims)
+)
 listed("numpy: percentile")(
     lambda a, q, axis=None, **options: quantile(a, divide(as_array(q), 100), axis, **options)
 )

@@ -111,7 +111,7 @@ entrywise(f"{_SPECIAL}: logit")(lambda p: log(p) - log(1 - p))
 
 @entrywise(f"{_SPECIAL}: xlogy", arity=2)
 def x_log_y(x: Any, y: Any) -> Exact:
-    return exact(0) if real(x).value.is_zero() else x * log(y)
+    return exact(0) if real(x).value == 0 else x * log(y)
 
 
 entrywise(f"{_SPECIAL}: xlog1py", arity=2)(lambda x, y: x_log_y(x, 1 + y))

@@ -1,0 +1,138 @@
+"""Drawing a case again, with the user's part of its strategy run behind the gate.
+
+`map`, `filter` and `composite` compute in floats, and can round a case out of the domain that they spell.
+So the draws that made the case are recorded, and those functions are run on them exactly. Like `domain.py`,
+this reads Hypothesis's classes by name.
+"""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+from hypothesis.control import BuildContext
+from hypothesis.errors import StopTest, UnsatisfiedAssumption
+
+from ..exact.functions import EXACTLY, using
+from ..exact.precision import Forfeit
+from ..gate.calls import Call, callee, is_inert
+from ..gate.uncertain import binary
+from ..gate.world import world_of
+from .domain import as_meant, as_sampled, is_same, unwrapped
+
+
+@dataclass(eq=False)
+class Draw:
+    strategy: Any
+    parts: list["Draw"] = field(default_factory=list)
+    value: Any = None
+    unaltered: Any = None
+    """A copy, since whoever receives the value may change it."""
+
+
+def record(strategy: Any, data: Any) -> Draw | None:
+    """What `strategy` drew from Hypothesis's `data`, with all that it drew on the way."""
+    open_draws = [Draw(None)]
+
+    def recorded(inner: Any, *arguments: Any, **keywords: Any) -> Any:
+        open_draws.append(draw := Draw(unwrapped(inner)))
+        try:
+            draw.value = plain(inner, *arguments, **keywords)
+        finally:
+            open_draws.pop()
+        draw.unaltered = deepcopy(draw.value)
+        open_draws[-1].parts.append(draw)
+        return draw.value
+
+    try:
+        again = type(data).for_choices(data.choices)
+        plain, again.draw = again.draw, recorded
+        with BuildContext(again, wrapped_test=record):
+            again.draw(strategy)
+    except (Exception, StopTest):  # Another version of Hypothesis, or a strategy that does not repeat.
+        return None
+    return open_draws[0].parts[0]
+
+
+def remade(draw: Draw) -> Any:
+    """Call it in an exact run. Raises `UnsatisfiedAssumption` if a filter then rejects the case."""
+    strategy, kind = draw.strategy, type(draw.strategy).__name__
+    if kind == "CompositeStrategy" and not is_inert(strategy.definition):
+        arguments, keywords = _twin(strategy.args), _twin(strategy.kwargs)
+        return _function(strategy.definition)(_feeder(iter(draw.parts)), *arguments, **keywords)
+    if kind == "MappedStrategy" and not is_inert(strategy.pack):
+        return _function(strategy.pack)(remade(draw.parts[-1]))
+    if kind == "FilteredStrategy" and draw.parts:
+        return _through([("filter", each) for each in strategy.flat_conditions], remade(draw.parts[-1]))
+    if kind == "BuildsStrategy" and not is_inert(strategy.target):
+        values, count = list(map(remade, draw.parts)), len(strategy.args)
+        named = dict(zip(strategy.kwargs, values[count:], strict=True))
+        return _function(strategy.target)(*values[:count], **named)
+    if getattr(strategy, "_transformations", None):
+        return _through(strategy._transformations, _twin(as_sampled(strategy.elements, _source_of(draw))))
+    if draw.parts and draw.parts[-1].value is draw.value:
+        return remade(draw.parts[-1])
+    if type(draw.value) in (list, tuple, dict) and draw.parts:
+        return _collection(draw)
+    return _twin(as_meant(strategy, draw.unaltered))
+
+
+def _twin(value: Any) -> Any:
+    return world_of(EXACTLY).twin(value, binary)
+
+
+def _function(function: Any) -> Any:
+    return callee(world_of(EXACTLY).twin(function), "the strategy")
+
+
+def _feeder(parts: Iterator[Draw]) -> Any:
+    def draw(*_: Any, **__: Any) -> Any:
+        if (part := next(parts, None)) is None:
+            raise Forfeit("draws more than it did in floats")
+        return remade(part)
+
+    return Call(draw, "the strategy")
+
+
+def _through(steps: Any, value: Any) -> Any:
+    for name, function, *_ in steps:
+        if name == "map":
+            value = _function(function)(value)
+        elif not is_inert(function) and not _function(function)(value):
+            raise UnsatisfiedAssumption
+    return value
+
+
+def _source_of(draw: Draw) -> Any:
+    """The element of a `sampled_from` that its maps and filters turned into the value."""
+    with using(None):
+        for element in draw.strategy.elements:
+            value = element
+            for name, function, *_ in draw.strategy._transformations:
+                if name == "map":
+                    value = function(value)
+                elif not function(value):
+                    break
+            else:
+                if is_same(value, draw.unaltered):
+                    return element
+    raise Forfeit("the strategy does not repeat")
+
+
+def _collection(draw: Draw) -> Any:
+    """Hypothesis put some of the values that it drew into a list, a tuple or a dictionary."""
+    unused = list(draw.parts)
+
+    def entry(unaltered: Any, strategy: Any = None) -> Any:
+        for part in unused:
+            if is_same(part.unaltered, unaltered) and (
+                strategy is None or part.strategy is unwrapped(strategy)
+            ):
+                unused.remove(part)
+                return remade(part)
+        return _twin(unaltered)
+
+    if isinstance(draw.value, dict):
+        strategies = getattr(draw.strategy, "mapping", {})
+        return {key: entry(value, strategies.get(key)) for key, value in draw.unaltered.items()}
+    return type(draw.value)(map(entry, draw.unaltered))
