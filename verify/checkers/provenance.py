@@ -1,6 +1,5 @@
 """A digest of what defines a domain, so that a stored counterexample is not believed in another."""
 
-import contextlib
 import hashlib
 import inspect
 import sys
@@ -13,7 +12,7 @@ from typing import Any
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from ..gate.sources import is_users
+from ..gate.sources import is_users, text_of
 
 
 def digest(domain: Any) -> str:
@@ -25,9 +24,8 @@ def digest(domain: Any) -> str:
         if id(value := waiting.pop()) in seen:
             continue
         seen[id(value)] = value
-        if _is_users(value):
-            with contextlib.suppress(OSError, TypeError):
-                parts.add("".join(inspect.getsource(value).split()))
+        if type(value) is FunctionType and _is_users(value):
+            parts.add(text_of(value))
         for name, inner in _reached_from(value):
             parts.add(f"{name}={_text(inner)}" if name else "")
             waiting.append(inner)
@@ -67,7 +65,7 @@ def _reached_from(value: Any) -> Iterator[tuple[str, Any]]:
     elif isinstance(value, list | tuple | set | frozenset):
         yield from (("", inner) for inner in value)
     elif _is_users(value):
-        yield from (("", inner) for inner in vars(value).values())
+        yield from ((name if name[0] != "_" else "", inner) for name, inner in vars(value).items())
     elif _is_users(type(value)):
         yield from (("", type(value)), (type(value).__qualname__, getattr(value, "__dict__", None)))
     elif hasattr(type(value), "cache_info") or inspect.ismethod(value):

@@ -8,7 +8,7 @@ import sysconfig
 import tokenize
 from functools import cache
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ..exact.precision import Forfeit
@@ -19,6 +19,8 @@ _LIBRARIES = (
     *site.getsitepackages(),
     site.getusersitepackages(),
 )
+Function = ast.FunctionDef | ast.Lambda
+
 _OWN, _BUNDLED = "verify", "verify.properties"
 
 
@@ -78,7 +80,7 @@ def statements_of(module: ModuleType) -> tuple[list[CodeType], dict[int, tuple[s
 def function_code(code: CodeType, filename: str) -> tuple[CodeType, dict[str, CodeType]]:
     """One function's code, and that of each default value which is made of literals alone."""
     tree, rewriter = _parsed(filename)
-    node = rewriter.visit(bare := _definition(code, tree))
+    node = rewriter.visit(bare := _definition(code, _functions(tree)))
     parameters = [*node.args.posonlyargs, *node.args.args]
     pairs = [
         *zip(parameters[::-1], node.args.defaults[::-1], strict=False),
@@ -101,16 +103,33 @@ def function_code(code: CodeType, filename: str) -> tuple[CodeType, dict[str, Co
     return _inner(_inner(_compiled([factory], filename))), defaults
 
 
+def text_of(function: FunctionType) -> str:
+    """Its definition alone, without comments. `inspect` gives a lambda with all that stands around it."""
+    code = function.__code__
+    try:
+        return ast.unparse(_definition(code, _functions_in(code.co_filename)))
+    except Forfeit:
+        return repr(code)
+
+
+@cache
+def _functions_in(filename: str) -> list[Function]:
+    return _functions(_parsed(filename)[0])
+
+
+def _functions(tree: ast.Module) -> list[Function]:
+    return [node for node in ast.walk(tree) if isinstance(node, Function)]
+
+
 def _inner(code: CodeType) -> CodeType:
     return next(constant for constant in code.co_consts if isinstance(constant, CodeType))
 
 
-def _definition(code: CodeType, tree: ast.Module) -> ast.FunctionDef | ast.Lambda:
-    found: list[ast.FunctionDef | ast.Lambda] = [
+def _definition(code: CodeType, functions: list[Function]) -> Function:
+    found = [
         node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef | ast.Lambda)
-        and getattr(node, "name", "<lambda>") == code.co_name
+        for node in functions
+        if getattr(node, "name", "<lambda>") == code.co_name
         and min(part.lineno for part in (node, *getattr(node, "decorator_list", ()))) == code.co_firstlineno
     ]
     if len(found) > 1:

@@ -37,10 +37,12 @@ class World:
 
     def prepare(self, body: Body) -> None:
         """Load the body's modules now, between runs."""
-        function = body.claim.body if isinstance(body, Variant) else body
-        own = getattr(function, "__module__", None) or ""
-        self.modules.packages.add(own.partition(".")[0])
-        for name in (body.claim.module, own) if isinstance(body, Variant) else (own,):
+        names = [getattr(body, "__module__", None) or ""]
+        if isinstance(body, Variant):
+            names = [body.claim.module, getattr(body.claim.body, "__module__", None) or ""]
+            if len(packages := {name.partition(".")[0] for name in names}) == 1:
+                self.modules.packages |= packages
+        for name in names:
             if name in sys.modules:
                 self.modules.twin(sys.modules[name])
 
