@@ -75,8 +75,13 @@ def in_floats(body: Body, inputs: Inputs) -> Reading:
         return measure.in_floats(body(**deepcopy(inputs)))
 
 
-def decide(body: Body, case: Case, *, proving: bool = False, limit: float = MOST_STEPS) -> Decision:
-    """With `proving`, a case that holds must hold beyond doubt too, and takes as long as it needs."""
+def decide(
+    body: Body, case: Case, *, floats: Reading | None = None, proving: bool = False, limit: float = MOST_STEPS
+) -> Decision:
+    """With `proving`, a case that holds must hold beyond doubt too, and takes as long as it needs.
+
+    `floats` is the case in floats, if the caller has it.
+    """
     attempt = _Attempt(body, case, math.inf if proving else limit)
     decision = attempt.at_face_value(warm=proving)
     if decision.state == "refuted" and proving:
@@ -99,7 +104,7 @@ def decide(body: Body, case: Case, *, proving: bool = False, limit: float = MOST
                 # It is a tie, and has been rerun: the sides meet, up to the rounding of the case.
                 decision = _as_tie(decision)
     if decision.state == "unknown":
-        decision = _by_floats(body, case.inputs, decision.doubt)
+        decision = _by_floats(body, case.inputs, floats, decision.doubt)
     return replace(decision, steps=attempt.steps)
 
 
@@ -168,9 +173,9 @@ class _Attempt:
             return False
 
 
-def _by_floats(body: Body, inputs: Inputs, why: str) -> Decision:
+def _by_floats(body: Body, inputs: Inputs, reading: Reading | None, why: str) -> Decision:
     try:
-        reading = in_floats(body, inputs)
+        reading = reading or in_floats(body, inputs)
     except UnsatisfiedAssumption:
         return Decision("outside", None, "float", why)
     if not reading.violated:

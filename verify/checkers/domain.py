@@ -96,7 +96,7 @@ def as_sampled(elements: Any, value: Any) -> Any:
     """The element as the source spells it, if the same list was given to `sampled_from` behind the gate."""
     from ..gate.forms.own import SAMPLED
 
-    if isinstance(elements, range):
+    if next(floats_in(value), None) is None:
         return value
     position = next(k for k, element in enumerate(elements) if is_same(element, value))
     twins = [exact for floats, exact in SAMPLED if nearly_equal(floats, list(elements))]

@@ -3,15 +3,17 @@
 import hashlib
 import inspect
 import sys
+import uuid
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
+from ..exact.precision import Forfeit
 from ..gate.sources import is_users, text_of
 
 
@@ -24,12 +26,20 @@ def digest(domain: Any) -> str:
         if id(value := waiting.pop()) in seen:
             continue
         seen[id(value)] = value
-        if type(value) is FunctionType and _is_users(value):
-            parts.add(text_of(value))
+        if _is_written(value):
+            try:
+                parts.add(text_of(value))
+            except Forfeit:  # With no source to read, nothing shows that it is the same.
+                parts.add(uuid.uuid4().hex)
         for name, inner in _reached_from(value):
-            parts.add(f"{name}={_text(inner)}" if name else "")
+            parts.add(f"{name}={_text(inner)}" if name and not _is_users(inner) else "")
             waiting.append(inner)
     return hashlib.sha256("\n".join(sorted(parts - {""})).encode(errors="replace")).hexdigest()[:16]
+
+
+def _is_written(value: Any) -> bool:
+    """A function of the user's own. Those that a dataclass generates differ from one Python to the next."""
+    return type(value) is FunctionType and _is_users(value) and not value.__code__.co_filename.startswith("<")
 
 
 def _is_users(value: Any) -> bool:
@@ -56,6 +66,8 @@ def _reached_from(value: Any) -> Iterator[tuple[str, Any]]:
             }
         found |= {"defaults": value.__defaults__, **(value.__kwdefaults__ or {})}
         yield from ((f"{value.__qualname__}.{name}", inner) for name, inner in found.items())
+    elif isinstance(value, property | cached_property):
+        yield "", getattr(value, "fget", None) or getattr(value, "func", None)
     elif isinstance(value, partial):
         yield from (("", value.func), ("partial", (value.args, value.keywords)))
     elif isinstance(value, SearchStrategy):
@@ -65,7 +77,7 @@ def _reached_from(value: Any) -> Iterator[tuple[str, Any]]:
     elif isinstance(value, list | tuple | set | frozenset):
         yield from (("", inner) for inner in value)
     elif _is_users(value):
-        yield from ((name if name[0] != "_" else "", inner) for name, inner in vars(value).items())
+        yield from (pair for pair in vars(value).items() if pair[0][0] != "_" or _is_written(pair[1]))
     elif _is_users(type(value)):
         yield from (("", type(value)), (type(value).__qualname__, getattr(value, "__dict__", None)))
     elif hasattr(type(value), "cache_info") or inspect.ismethod(value):

@@ -15,8 +15,9 @@ from ..exact.precision import TOO_LONG
 from .confirm import FEWER_STEPS, MOST_STEPS, Case, Decision, Inputs, decide, in_floats
 from .measure import Reading
 
-RERUN_STEPS = 8_000
-"""The exact work that is spent on cases in which floats show no violation, beyond the first few."""
+_SPARE_STEPS = 8_000
+"""The exact work that is spent on cases which need no rerun, if each takes at most `_CHEAP`."""
+_CHEAP = 500
 _LEAST_RERUNS = 3
 _LEAST_STEPS = 25
 _MOST_KEPT = 500
@@ -75,9 +76,9 @@ class Tally:
             # An overflow or a cancellation can end in an exception or a NaN where exact numbers have none.
             if not isinstance(failure.__cause__, ArithmeticError | ValueError):
                 raise
-            is_settled = False
+            reading, is_settled = None, False
         if not is_settled:
-            reading = self._decide(case, self._limit, proving=proving).reading
+            reading = self._decide(case, reading, self._limit, proving=proving).reading
         elif reading is not None and not reading.violated:
             self._keep(self._open if reading.open else self._clear, (case, reading))
         if reading is not None:
@@ -103,30 +104,35 @@ class Tally:
 
     def rerun_exactly(self, floor: int) -> None:
         """Floats can hide a violation, most often in a tie. And a tie counts only once it has been rerun."""
-        self._rerun(iter(sorted(self._open, key=lambda seen: -seen[1].gap)), _LEAST_RERUNS, floor)
-        self._rerun(_from_both_ends(self._clear), 0, 0)
+        left: list[Seen] = []
+        failures = 0
+        for place, seen in enumerate(sorted(self._open, key=lambda seen: -seen[1].gap)):
+            would_count = self.informative < floor and seen[1].could_inform and not seen[1].informative
+            if (place < _LEAST_RERUNS or would_count) and failures < floor + _LEAST_RERUNS:
+                failures += not self._rerun(seen, FEWER_STEPS)
+            else:
+                left.append(seen)
+        for queue in left, _from_both_ends(self._clear):
+            end = self._steps + _SPARE_STEPS
+            for seen in queue:
+                if self._steps > end or not self._rerun(seen, _CHEAP):
+                    break
 
-    def _rerun(self, queue: Iterator[Seen], least: int, floor: int) -> None:
-        start, failures = self._steps, 0
-        for done, (case, rough) in enumerate(queue):
-            is_needed = done < least or self.informative < floor
-            left = RERUN_STEPS - (self._steps - start)
-            if self.violation or failures >= _LEAST_RERUNS + floor or not (is_needed or left > 0):
-                return
-            if done >= least and left <= 0 and (rough.informative or not rough.could_inform):
-                continue
-            decision = self._decide(case, FEWER_STEPS if is_needed else RERUN_STEPS)
-            failures += 1 + floor * (not is_needed) if decision.state == "unknown" else 0
-            if decision.state != "unknown":
-                self.informative -= rough.informative
-                if decision.reading is None:
-                    self.cases -= 1
-                else:
-                    self._count(case, decision.reading)
+    def _rerun(self, seen: Seen, limit: int) -> bool:
+        """Returns whether an exact run took place."""
+        case, floats = seen
+        if self.violation or (decision := self._decide(case, floats, limit)).state == "unknown":
+            return False
+        self.informative -= floats.informative
+        if decision.reading is None:
+            self.cases -= 1
+        else:
+            self._count(case, decision.reading)
+        return True
 
-    def _decide(self, case: Case, limit: int, *, proving: bool = False) -> Decision:
+    def _decide(self, case: Case, floats: Reading | None, limit: int, *, proving: bool = False) -> Decision:
         try:
-            decision = decide(self.body, case, proving=proving, limit=limit)
+            decision = decide(self.body, case, floats=floats, proving=proving, limit=limit)
         except (Exception, SystemExit) as error:
             raise _failure(error, case.inputs) from error
         self._steps += max(decision.steps, _LEAST_STEPS)
@@ -137,7 +143,7 @@ class Tally:
             self._suspects += 1
             if self.suspicion is None or _gap(decision) > _gap(self.suspicion[1]):
                 self.suspicion = case, decision
-        elif limit > RERUN_STEPS or TOO_LONG not in decision.doubt:
+        elif limit > _CHEAP or TOO_LONG not in decision.doubt:
             self.doubt = self.doubt or decision.doubt
         return decision
 

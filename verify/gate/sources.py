@@ -106,10 +106,7 @@ def function_code(code: CodeType, filename: str) -> tuple[CodeType, dict[str, Co
 def text_of(function: FunctionType) -> str:
     """Its definition alone, without comments. `inspect` gives a lambda with all that stands around it."""
     code = function.__code__
-    try:
-        return ast.unparse(_definition(code, _functions_in(code.co_filename)))
-    except Forfeit:
-        return repr(code)
+    return ast.unparse(_definition(code, _functions_in(code.co_filename)))
 
 
 @cache
