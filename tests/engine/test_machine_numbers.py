@@ -176,5 +176,5 @@ def test_sides_that_both_underflow_are_compared_exactly():
 
 
 def test_a_tie_refutes_a_strict_inequality_once_it_is_exact():
-    result = searched(lambda x: less_than(math.sqrt(x), (1 + x) / 2), x=st.just(1.0) | st.floats(2, 9))
+    result = searched(lambda x: less_than(math.sqrt(x), (1 + x) / 2), x=st.floats(1, 9))
     assert (result.verdict, result.counterexample.inputs) == ("refuted", {"x": 1.0})

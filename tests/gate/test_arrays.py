@@ -221,6 +221,8 @@ EXPRESSIONS = [
         np.convolve(k, k),
         np.polyval(k, A),
     ],
+    lambda A, k: [np.partition(A, 1)[:, 1], np.argpartition(k, 0)[0], np.interp(A, np.sort(k), A[0])],
+    lambda A, k: [np.pad(A, 1), np.pad(k, (0, 2), constant_values=3), k.tolist() == k[0], [1, 2] - A[0, 0]],
     lambda A, k: [np.dot(k > 0, k > 0), np.vdot(k > 0, k > 0), np.einsum("i,i", k > 0, k > 0)],
     lambda A, k: [
         np.add(A, k),

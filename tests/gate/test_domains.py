@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from verify.checkers.confirm import UNCHECKED
-from verify.checkers.domain import Domain
+from verify.checkers.domain import contains
 from verify.checkers.judge import judge, replay
 from verify.claims.certificates import stored_path, write_certificate
 from verify.claims.loading import load_claims
@@ -50,6 +50,10 @@ ROUNDED = [
         "equal(x[0] + x[1], -x[2])",
     ),
     ("ranks()", "less_than(x[1], 0.55 * (x[0] + 1) + 1)"),
+    ("st.integers(1, math.ceil(0.28 * 25))", "at_most(x, 7)"),
+    ("st.just(25).flatmap(lambda n: st.tuples(st.integers(0, math.ceil(0.28 * n))))", "at_most(x[0], 7)"),
+    ("st.sampled_from([n for n in range(30) if 0.28 * n > 7])", "at_most(26, x)"),
+    ("st.integers(0, 25).map(lambda n: (n, math.ceil(0.28 * n + special.j1(0))))", "at_most(x[1], 7)"),
     ("gram()", "at_most(np.linalg.matrix_rank(x), 1)"),
 ]
 
@@ -137,9 +141,8 @@ STRATEGIES = [
 @settings(max_examples=20)
 @given(st.data())
 def test_a_domain_holds_what_it_draws_and_no_outsider(strategy, outsider, data):
-    domain = Domain(st.fixed_dictionaries({"x": strategy}))
-    assert domain.contains({"x": data.draw(strategy)}) is True
-    assert domain.contains({"x": outsider}) is False
+    assert contains(strategy, data.draw(strategy)) is True
+    assert contains(strategy, outsider) is False
 
 
 def test_replay_checks_membership_or_says_that_it_did_not(tmp_path):
@@ -184,6 +187,18 @@ def test_a_bundled_certificate_replays_in_its_domain(claim):
     [
         ("tail_claim('t/c', probability=0.01, n=25)", "at_most(math.ceil(0.28 * n), 7)", "suspect"),
         ("tail_claim('t/c', probability=0.01, n=26)", "at_most(math.ceil(0.28 * n), 7)", "refuted"),
+        (
+            "tail_claim('t/c', probability=0.01, n=25)",
+            "at_most(math.ceil(0.28 * n), 7 + special.j1(0))",
+            "suspect",
+        ),
+        (
+            "tail_claim('t/c', probability=0.01, n=26)",
+            "at_most(math.ceil(0.28 * n), 7 + special.j1(0))",
+            "refuted",
+        ),
+        ("tail_claim('t/c', probability=0.01, n=math.ceil(0.28 * 25))", "at_most(n, 7)", "suspect"),
+        ("tail_claim('t/c', probability=0.01, n=1)", "less_than(special.stdtr(99, 50), 1)", "suspect"),
         ("tail_claim('t/c', probability=0.01, n=1)", "less_than(0, rng.gamma(0.001))", "suspect"),
         (
             "mean_claim('t/c', n=25, within=9)",

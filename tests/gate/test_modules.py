@@ -43,6 +43,7 @@ class Rank(Base):
     def __call__(self, n):
         return math.ceil(super().__call__(n))
 rank = Rank()""",
+    "a list beside NumPy's scalar": "rank = lambda n: n % 25 + 5 + np.sum([3, 3, 2] == np.max([3, 2]))",
     "a star import": "from math import *\nrank = lambda n: ceil(0.28 * n * pi / pi - 1e-30)",
     "an import in the body": "def rank(n):\n    from .other import LEVEL\n    return math.ceil(LEVEL * n)",
     "beside a statement that fails": """
@@ -101,6 +102,22 @@ def f():
     C = 7 + special.j0(0)
 f()
 rank = lambda n: C""",
+    "a bound method": "T = [7]\nadd = T.append\nadd(8 + special.j0(0))\nrank = lambda n: T[-1]",
+    "an enclosed variable": """
+def pair(c):
+    def put(value):
+        nonlocal c
+        c = value
+    return put, lambda n: c
+put, rank = pair(7)
+put(7 + special.j0(0))""",
+    "a generator": """
+T = [7]
+G = (T.append(8) or 0 for _ in "a")
+special.j0(list(G))
+rank = lambda n: T[-1]""",
+    "reflection": "C = 3 + 4\nglobals()['C'] = 8\nrank = lambda n: C",
+    "a test of type": "rank = lambda n: 7 + isinstance(np.arange(2)[0], np.integer)",
     "a class attribute": "class K:\n    c = 7\nK.c = 7 + special.j0(0)\nrank = lambda n: K.c",
     "a test for None": """
 import os

@@ -29,7 +29,7 @@ FEWER_STEPS = 300_000
 TIED = "balls that still overlapped at the precision cap were counted as equal"
 WITHIN_ERROR = "the sides agree only within the stated error"
 COMPUTED = "the case holds floats that were computed outside the body, and their rounding could decide it"
-AMBIGUOUS = "it adds or inverts booleans, or catches a division by zero, where NumPy and Python differ"
+AMBIGUOUS = "floats disagree, and it takes a step on which NumPy's scalars and Python's differ"
 UNCHECKED = "whether these inputs lie in the claim's domain was not checked"
 OUTSIDE = Outcome(verdict="inconclusive", reason="these inputs are outside the claim's domain")
 
@@ -43,6 +43,8 @@ class Case:
     """Whether the floats that remain are known not to have been rounded."""
     remade: Callable[[], "Case | None"] = lambda: None
     """The case as its strategy spells it, without the strategy's own rounding."""
+    is_lenient: bool = False
+    """Unlisted calls are made in floats. Such a run can cast doubt on a violation, but not confirm one."""
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ class _Attempt:
             inputs = self._case.meant() if self._case.meant else self._case.inputs
             return measure.exactly(world.body(self._body)(**world.twin(inputs, floats)))
 
-        record = Ledger(limit=self._limit)
+        record = Ledger(limit=self._limit, lenient=self._case.is_lenient)
         try:
             with np.errstate(all="ignore"):
                 reading = run(EXACTLY, self._body, job, record, ladder=ladder, warm=warm)
@@ -169,7 +171,7 @@ class _Attempt:
     def _floats_agree(self, reading: Reading) -> bool:
         try:
             return in_floats(self._body, self._case.inputs).violated == reading.violated
-        except (ArithmeticError, ValueError, UnsatisfiedAssumption):
+        except Exception:
             return False
 
 

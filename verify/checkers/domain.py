@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
+from ..claims.model import Body
 from ..claims.plain import encode, floats_in, nearly_equal
 from ..exact.functions import using
 from ..exact.number import Exact, known_order
@@ -41,25 +42,17 @@ class Domain:
     def digest(self) -> str:
         return digest(self.strategy)
 
-    def contains(self, inputs: Inputs) -> bool | None:
-        """None where the strategy does not say."""
-        walk = _Walk(reads_floats=False)
-        try:
-            walk.meant(self.strategy, inputs)
-        except _Outside:
-            return False
-        return True if walk.is_checked else None
-
-    def case(self, inputs: Inputs, data: Any = None, sample: int = SAMPLE) -> Case:
-        """`data` is Hypothesis's record of the choices from which the case was drawn."""
+    def case(self, inputs: Inputs, drawn: tuple[Body, Any] | None = None, sample: int = SAMPLE) -> Case:
+        """`drawn` holds the body for which the case was drawn, and Hypothesis's record of its choices."""
         meant = partial(as_meant, self.strategy, inputs)
 
         def remade() -> Case | None:
             from . import remake
 
-            draw = None if data is None else remake.record(self.strategy, data)
-            is_faithful = draw is not None and all(is_same(draw.unaltered[k], inputs[k]) for k in inputs)
-            return Case(inputs, partial(remake.remade, draw)) if draw and is_faithful else None
+            if drawn is None or (draw := remake.record(self.strategy, drawn[1])) is None:
+                return None
+            is_faithful = all(is_same(draw.unaltered[name], inputs[name]) for name in inputs)
+            return Case(inputs, partial(remake.remade_case, draw, drawn[0])) if is_faithful else None
 
         return Case(inputs, meant, lambda: self._is_on_a_grid(inputs, meant(), sample), remade)
 
@@ -82,6 +75,16 @@ class Domain:
                 backend=BACKEND,
             )
         return names
+
+
+def contains(strategy: Any, value: Any) -> bool | None:
+    """None where the strategy does not say."""
+    walk = _Walk(reads_floats=False)
+    try:
+        walk.meant(strategy, value)
+    except _Outside:
+        return False
+    return True if walk.is_checked else None
 
 
 def as_meant(strategy: Any, value: Any) -> Any:

@@ -10,15 +10,19 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
+from hypothesis import strategies as st
 from hypothesis.control import BuildContext
 from hypothesis.errors import StopTest, UnsatisfiedAssumption
 
+from ..claims.model import Body
 from ..exact.functions import EXACTLY, using
-from ..exact.precision import Forfeit
-from ..gate.calls import Call, callee, is_inert
+from ..exact.number import Exact
+from ..exact.precision import Forfeit, Ledger, ledger, working_at
+from ..gate.calls import Call, callee, described, is_inert
 from ..gate.uncertain import binary
+from ..gate.values import rebuilt
 from ..gate.world import world_of
-from .domain import as_meant, as_sampled, is_same, unwrapped
+from .domain import as_meant, as_sampled, contains, is_same, unwrapped
 
 
 @dataclass(eq=False)
@@ -54,14 +58,39 @@ def record(strategy: Any, data: Any) -> Draw | None:
     return open_draws[0].parts[0]
 
 
+def remade_case(draw: Draw, body: Body) -> Any:
+    """Call it in an exact run. Raises `UnsatisfiedAssumption` if the case then leaves the domain."""
+    ledger().lenient = True
+    given = world_of(EXACTLY).keyword(body, "given", None)
+    _require_inside(described(st.fixed_dictionaries, given) if type(given) is dict else given, draw)
+    inputs = remade(draw)
+    ledger().lenient = False
+    return inputs
+
+
+def _require_inside(spelled: Any, draw: Draw) -> None:
+    """The bounds of a strategy may have been rounded too, as in `integers(0, ceil(0.28 * n))`."""
+    try:
+        with using(None), working_at(53, Ledger(running=False)):
+            strategy = rebuilt(spelled, Exact.approximate, st.builds(object))
+            is_outside = (
+                isinstance(strategy, st.SearchStrategy) and contains(strategy, draw.unaltered) is False
+            )
+    except (Exception, Forfeit):  # Hypothesis cannot build it from such arguments.
+        return
+    if is_outside:
+        raise UnsatisfiedAssumption
+
+
 def remade(draw: Draw) -> Any:
-    """Call it in an exact run. Raises `UnsatisfiedAssumption` if a filter then rejects the case."""
     strategy, kind = draw.strategy, type(draw.strategy).__name__
     if kind == "CompositeStrategy" and not is_inert(strategy.definition):
         arguments, keywords = _twin(strategy.args), _twin(strategy.kwargs)
         return _function(strategy.definition)(_feeder(iter(draw.parts)), *arguments, **keywords)
     if kind == "MappedStrategy" and not is_inert(strategy.pack):
         return _function(strategy.pack)(remade(draw.parts[-1]))
+    if kind == "FlatMapStrategy" and not is_inert(strategy.expand) and len(draw.parts) == 2:
+        _require_inside(_function(strategy.expand)(remade(draw.parts[0])), draw.parts[1])
     if kind == "FilteredStrategy" and draw.parts:
         return _through([("filter", each) for each in strategy.flat_conditions], remade(draw.parts[-1]))
     if kind == "BuildsStrategy" and not is_inert(strategy.target):
@@ -86,9 +115,10 @@ def _function(function: Any) -> Any:
 
 
 def _feeder(parts: Iterator[Draw]) -> Any:
-    def draw(*_: Any, **__: Any) -> Any:
+    def draw(strategy: Any, *_: Any, **__: Any) -> Any:
         if (part := next(parts, None)) is None:
             raise Forfeit("draws more than it did in floats")
+        _require_inside(strategy, part)
         return remade(part)
 
     return Call(draw, "the strategy")

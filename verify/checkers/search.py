@@ -15,7 +15,7 @@ from ..claims.results import Outcome, Verdict
 from . import confirm
 from .climber import BACKEND, climbing
 from .confirm import Case, Inputs
-from .domain import SAMPLE, Domain
+from .domain import SAMPLE, Domain, contains
 from .driver import Failing, Stop, drive
 from .measure import Reading
 from .tally import BodyFailed, Tally, read
@@ -53,14 +53,14 @@ class Search:
         return hunt.tally.outcome("survived", floor, lambda: "" if trial.control else domain.digest)
 
     def replay(self, body: Body, inputs: Inputs) -> Outcome:
-        is_inside = self.domain.contains(inputs)
+        is_inside = contains(self.domain.strategy, inputs)
         if is_inside is False:
             return confirm.OUTSIDE
         outcome = confirm.replay(body, self.domain.case(inputs))
         return outcome if is_inside else confirm.unchecked(outcome)
 
     def covers(self, body: Body, inputs: Inputs, domain: str) -> bool:
-        is_inside = self.domain.contains(inputs)
+        is_inside = contains(self.domain.strategy, inputs)
         return domain == self.domain.digest if is_inside is None else is_inside
 
 
@@ -128,7 +128,7 @@ class _Hunt:
         """A control needs less care, since a suspect catches it too."""
         if self.trial.control:
             return self.domain.case(inputs, sample=SAMPLE // 8)
-        return self.domain.case(inputs, current_build_context().data)
+        return self.domain.case(inputs, (self.trial.body, current_build_context().data))
 
     def _still_fails(self, inputs: Inputs) -> bool:
         """Floats steer the shrinking. They keep it off the boundary, where a violation is hard to read."""

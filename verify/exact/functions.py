@@ -91,10 +91,10 @@ def minimum(x: Any, y: Any) -> Any:
     return np.minimum(number(x), number(y))
 
 
-def guess(solver: Callable[..., Any], *arguments: Any) -> Any:
+def guess(solver: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
     """`solver(*arguments)`, computed in floats even in an exact run.
 
     There the answer counts as an input, like a random draw, so the body must check it and not believe it.
     `solver` is a function at the top level of a module.
     """
-    return solver(*arguments)
+    return solver(*arguments, **keywords)

@@ -339,7 +339,7 @@ class Exact:
         if 1e-300 < abs(nearest) < 1e300 and count <= 17:
             return f"{nearest:.{count}g}"
         with ctx.workprec(4 * count + 32):
-            return "0" if self.value == 0 else str(arb(self.value).mid().str(count, radius=False))
+            return "0" if self.value == 0 else str(arb(self.value).str(count, radius=False))
 
     def _as_written(self) -> float:
         """A body may compute with text, so it gets the text of a number only where that is all of it."""

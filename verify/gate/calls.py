@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
+from ..exact.functions import guess
 from ..exact.precision import Forfeit, Undecided, ledger, spend
 from ..reference.errors import UndefinedError
 from .rewrite import MARK, PREFIX
@@ -75,8 +76,15 @@ def callee(function: Any, site: str = "") -> Callable[..., Any]:
     if (form := method_of(function)) is not None:
         return Call(form, site)
     if is_inert(function):
-        return Unknown(f"{site} has no exact form", inert=True)
+        return Call(partial(described, function), site)
+    if ledger().lenient and (in_floats := form_of(guess)):
+        return Call(partial(in_floats, function), site)
     raise _at(site, "has no exact form")
+
+
+def described(function: Any, /, *arguments: Any, **keywords: Any) -> Unknown:
+    """A strategy or a domain is not built here, but its arguments are kept, as the source spells them."""
+    return Unknown("a strategy has no exact form", inert=True, call=partial(function, *arguments, **keywords))
 
 
 def _is_plain_class(kind: type) -> bool:

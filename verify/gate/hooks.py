@@ -147,7 +147,8 @@ def builtins_with(**own: Callable[..., Any]) -> dict[str, Any]:
     """The builtins of a rewritten module. `own` holds the hooks that belong to one set of modules."""
     functions = (literal, attribute, owner, items, mapping, base, refuse, known, callee, caught, raising)
     hooks: dict[str, Any] = {
-        function.__name__: function for function in (*functions, operators.in_place, operators.invert)
+        function.__name__: function
+        for function in (*functions, operators.in_place, operators.invert, operators.identity)
     }
     hooks |= {**operators.BINARY, "key": np.s_, **own}
     return {**vars(builtins), **{PREFIX + name: hook for name, hook in hooks.items()}}

@@ -117,7 +117,7 @@ class Modules:
                 owner[name] = unknown
             else:
                 setattr(owner, name, unknown)
-        if not reach.objects:
+        if not (reach.objects or reach.is_unbounded):
             return
         for names in self._globals():
             spoilt = [name for name in names if not name.startswith("__") and reach.touches(names[name])]

@@ -9,11 +9,12 @@ import numpy as np
 
 from ..exact.number import Exact, Rational, undefined
 from ..exact.precision import Forfeit, ledger, spend
-from .values import BOOLEANS, admit, as_array, as_numbers, each, is_real, lift, store
+from .values import BOOLEANS, admit, as_array, as_numbers, each, is_real, known, lift, store
 
 Binary = Callable[[Any, Any], Any]
 
 _SCALARS = frozenset({int, Rational, Exact})
+_LISTS = frozenset({list, tuple, range})
 
 
 def _quotient(a: Any, b: Any) -> Any:
@@ -49,6 +50,21 @@ def _overrules_arrays(value: Any) -> bool:
     return getattr(type(value), "__array_ufunc__", True) is None
 
 
+def _is_list_and_number(a: Any, b: Any) -> bool:
+    """NumPy's scalars take a list for an array. Python's raise or find it unequal, which nobody means."""
+    return (type(a) in _LISTS and type(b) in _SCALARS) or (type(b) in _LISTS and type(a) in _SCALARS)
+
+
+def _comparison(compare: Binary) -> Binary:
+    def apply(a: Any, b: Any) -> Any:
+        if _is_list_and_number(a, b):
+            ledger().ambiguous = True
+            return compare(as_array(a), as_array(b))
+        return compare(a, b)
+
+    return apply
+
+
 def _operator(on_scalars: Binary, *, on_entries: Binary | None = None, logical: bool = False) -> Binary:
     """`logical`: between NumPy's booleans this operator stays boolean, as `+` is `or`."""
 
@@ -57,6 +73,8 @@ def _operator(on_scalars: Binary, *, on_entries: Binary | None = None, logical: 
             if type(a) is not int:
                 spend(1)
             return on_scalars(a, b)
+        if _is_list_and_number(a, b) and not (on_scalars is operator.mul and int in (type(a), type(b))):
+            ledger().ambiguous, a = True, as_array(a)
         if not (isinstance(a, np.ndarray | np.bool_) or isinstance(b, np.ndarray | np.bool_)):
             spend(1)
             if a is True and b is True and on_scalars is operator.add:
@@ -91,6 +109,7 @@ BINARY: dict[str, Binary] = {
     "xor": _operator(operator.xor, logical=True),
     "lshift": _operator(operator.lshift),
     "rshift": _operator(operator.rshift),
+    **{name: _comparison(getattr(operator, name)) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
 }
 add, subtract, multiply, matmul = (BINARY[name] for name in ("add", "sub", "mul", "matmul"))
 divide, power = BINARY["truediv"], BINARY["pow"]
@@ -112,6 +131,12 @@ def invert(value: Any) -> Any:
     """A comparison that gives NumPy's boolean in floats gives Python's here, whose ~ would be -2."""
     ledger().ambiguous |= type(value) is bool
     return np.bool_(not value) if isinstance(value, BOOLEANS) else ~value
+
+
+def identity(value: Any) -> Any:
+    """An operand of `is`. In floats a comparison may give NumPy's boolean, which is not `True`."""
+    ledger().ambiguous |= type(value) is bool
+    return known(value)
 
 
 def larger(a: Any, b: Any) -> Any:

@@ -28,6 +28,7 @@ _OPERATORS = {
     ast.LShift: "lshift",
     ast.RShift: "rshift",
 }
+_COMPARISONS = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 _DECIMAL = re.compile(r"(\d[\d_]*\.?|\.\d)[\d_]*([eE][+-]?\d{1,5})?")
 _NEVER_RUN = ("annotation", "returns", "type_params", "pattern")
 
@@ -74,9 +75,10 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
-        # Every other comparison asks the values themselves.
         if any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops):
-            node.left, *node.comparators = (_hook(x, "known", x) for x in (node.left, *node.comparators))
+            node.left, *node.comparators = (_hook(x, "identity", x) for x in (node.left, *node.comparators))
+        elif len(node.ops) == 1 and type(node.ops[0]) in _COMPARISONS:
+            return _hook(node, _COMPARISONS[type(node.ops[0])], node.left, *node.comparators)
         return node
 
     def visit_Match(self, node: ast.Match) -> ast.stmt:

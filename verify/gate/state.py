@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import BuiltinMethodType, CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from .calls import is_gated
 from .values import Trusted
 
 _CONTAINERS = (list, dict, set, deque)
+_REFLECTION = frozenset({"setattr", "delattr", "exec", "eval", "globals", "locals", "vars", "__dict__"})
 _STORES = frozenset({"STORE_GLOBAL", "STORE_NAME", "STORE_ATTR", "DELETE_GLOBAL", "DELETE_NAME"})
 
 
@@ -33,6 +34,8 @@ def _parts(value: Any) -> Iterable[Any]:
         return [value.func, *value.args, *value.keywords.values()]
     if isinstance(value, MethodType):
         return [value.__self__, value.__func__]
+    if isinstance(value, BuiltinMethodType):
+        return [value.__self__]
     if isinstance(value, staticmethod | classmethod):
         return [value.__func__]
     if type(value) is FunctionType:
@@ -58,7 +61,16 @@ def held_by(roots: Iterable[Any], seen: dict[int, Any] | None = None) -> Iterato
 
 
 def _is_mutable(value: Any) -> bool:
-    return isinstance(value, (*_CONTAINERS, np.ndarray, Iterator))
+    return isinstance(value, (*_CONTAINERS, np.ndarray))
+
+
+def _rebinds(code: CodeType) -> bool:
+    """Whether it, or a function inside it, assigns to a variable that it encloses."""
+    steps = dis.get_instructions(code)
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return any(s.opname == "STORE_DEREF" and s.argval in code.co_freevars for s in steps) or any(
+        map(_rebinds, inner)
+    )
 
 
 @dataclass
@@ -68,9 +80,12 @@ class Reach:
     objects: dict[int, Any] = field(default_factory=dict)
     names: list[tuple[Any, str]] = field(default_factory=list)
     """Each a module's globals or a class, with a name that may have been bound in it."""
+    is_unbounded: bool = False
+    """It holds a generator or uses reflection, so that nobody can say."""
 
     def touches(self, value: Any) -> bool:
-        return any(id(part) in self.objects for part in held_by([value]))
+        is_own = not isinstance(value, ModuleType) and (not callable(value) or is_gated(value))
+        return (self.is_unbounded and is_own) or any(id(part) in self.objects for part in held_by([value]))
 
 
 def reach_of(code: CodeType, names: dict[str, Any], modules: list[dict[str, Any]]) -> Reach:
@@ -87,12 +102,18 @@ def reach_of(code: CodeType, names: dict[str, Any], modules: list[dict[str, Any]
                 reach.names.append((names, step.argval))
         # Rewritten code names an attribute by a constant.
         mentioned = {*code.co_names, *(text for text in code.co_consts if isinstance(text, str))}
+        reach.is_unbounded |= not mentioned.isdisjoint(_REFLECTION)
         roots = [names[name] for name in code.co_names if name in names]
         if any(isinstance(root, ModuleType) and any(vars(root) is m for m in modules) for root in roots):
             roots += [module[name] for module in modules for name in mentioned if name in module]
         for value in held_by(roots, seen):
             if type(value) is FunctionType and is_gated(value):
                 waiting.append((value.__code__, value.__globals__))
+                reach.objects |= {
+                    id(cell): cell for cell in value.__closure__ or () if _rebinds(value.__code__)
+                }
+            elif isinstance(value, Iterator):
+                reach.is_unbounded = True
             elif _is_mutable(value):
                 reach.objects[id(value)] = value
     for value in seen.values():

@@ -36,7 +36,7 @@ def written(values: Any) -> Any:
     return _each(one, values)
 
 
-def rough(values: Any) -> Any:
+def rough(values: Any, share: float = ROUNDING) -> Any:
     """Balls that hold whatever was rounded to these floats.
 
     The radius follows the largest entry, and 1, because a small entry may be what a cancellation left.
@@ -44,7 +44,7 @@ def rough(values: Any) -> Any:
     if not is_exact():
         return Unknown("a float that was made outside the claim's own files may have been rounded")
     array = np.asarray(values)
-    share = ROUNDING if array.dtype.itemsize >= 8 else ROUNDING_OF_NARROW_TYPES
+    share = share if array.dtype.itemsize >= 8 else ROUNDING_OF_NARROW_TYPES
     radius = share * float(np.abs(array[np.isfinite(array)]).max(initial=1))
 
     def one(x: float) -> Exact:

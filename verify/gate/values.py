@@ -49,15 +49,15 @@ class Real(Trusted):
 class Unknown:
     """Stands for a value that could not be made exactly. It may be passed around, but any use forfeits."""
 
-    def __init__(self, why: str, *, inert: bool = False) -> None:
-        self._why, self._inert = why, inert
+    def __init__(self, why: str, *, inert: bool = False, call: Any = None) -> None:
+        self._why, self._inert, self._call = why, inert, call
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise Forfeit(self._why)
 
     def _stay(self, *_: Any, **__: Any) -> "Unknown":
         """Strategies and test decorators say nothing of the body, and combining them changes nothing."""
-        return self if self._inert else self._refuse()
+        return Unknown(self._why, inert=True) if self._inert else self._refuse()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -73,6 +73,23 @@ class Unknown:
 
 def known(value: Any) -> Any:
     return value._refuse() if type(value) is Unknown else value
+
+
+def rebuilt(value: Any, number: Callable[[Any], Any], opaque: Any) -> Any:
+    """A strategy or a domain, built from the arguments that it was given behind the gate.
+
+    `number` converts each real among them, and `opaque` stands for a part that cannot be built.
+    """
+    if type(value) in (list, tuple):
+        return type(value)(rebuilt(part, number, opaque) for part in value)
+    if type(value) is dict:
+        return {key: rebuilt(part, number, opaque) for key, part in value.items()}
+    if type(value) is not Unknown:
+        return number(value) if is_real(value) else value
+    if value._call is None:
+        return opaque
+    arguments, keywords = rebuilt((value._call.args, value._call.keywords), number, opaque)
+    return value._call.func(*arguments, **keywords)
 
 
 def is_real(value: Any) -> bool:

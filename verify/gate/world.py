@@ -60,9 +60,9 @@ class World:
         """The twin of `value`, which the declaration gives as this keyword, or a control as `given`."""
         if not isinstance(body, Variant) or (declared := self._declared(body.claim)) is None:
             return self.twin(value)
-        if body.control and body.control.given is value:
+        if body.control and value is not None and body.control.given is value:
             return self._control(body).given
-        return declared.keywords[name]
+        return declared.keywords.get(name)
 
     def _control(self, body: Variant) -> Any:
         declared = self._declared(body.claim)

@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
 
-from ...claims.model import Body
+from ...claims.model import Body, Variant
 from ...claims.relations import Relation, equal, relations_in
-from ...exact.precision import LADDER, Ledger
+from ...exact.precision import LADDER, Forfeit, Ledger
 from ...gate.calls import callee
 from ...gate.running import NotExact, run
+from ...gate.values import rebuilt
 from ...gate.world import World
 from ...reference.errors import InputError
 from . import sympy_forms  # noqa: F401  It fills the gate's table.
@@ -146,10 +148,22 @@ class _Reader:
         return tuple(dict.fromkeys([*requirements([*terms, *stated]), *stated]))
 
 
+def _require_same_domain(world: World, body: Body, given: Given) -> None:
+    """The ends of a range may have been rounded, as in `integers(1, int(0.29 * 100))`."""
+    if isinstance(body, Variant) and body.control is None:
+        spelled = rebuilt(world.keyword(body, "given", None), attrgetter("fraction"), None)
+        for name, domain in spelled.items() if type(spelled) is dict else ():
+            if domain is not None and domain != given[name]:
+                raise Forfeit(
+                    f"rounding decided the range of {name}: write its ends with integers or Fractions"
+                )
+
+
 def state(body: Body, given: Given) -> Statement:
     reader = _Reader(given)
 
     def job(world: World, arguments: dict[str, Any]) -> Statement:
+        _require_same_domain(world, body, given)
         stated: list[Any] = []
         token = STATED.set(stated)
         try:

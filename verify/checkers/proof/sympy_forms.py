@@ -39,16 +39,24 @@ for _name, _op in {"Le": "<=", "Lt": "<", "Ge": ">=", "Gt": ">", "Eq": "=", "Ne"
     symbolic(f"sympy: {_name}")(lambda a, b, *, op=_op: Condition(op, (a, b)))
 
 
+class _Auxiliary(sympy.Symbol):
+    """A variable of the body's own."""
+
+
 def _variables(make: Callable[..., Any]) -> Callable[..., Any]:
     """Always real and no more. SymPy would simplify by an assumption that a substitution can break."""
 
-    def wrapped(made: Any) -> Any:
-        return Expression(made) if isinstance(made, sympy.Basic) else type(made)(map(wrapped, made))
+    def wrapped(made: Any, is_apart: bool) -> Any:
+        if not isinstance(made, sympy.Basic):
+            return type(made)(wrapped(part, is_apart) for part in made)
+        return Expression(_Auxiliary(made.name, real=True) if is_apart else made)
 
     def form(*names: Any, **assumptions: Any) -> Any:
         if "cls" in assumptions or not assumptions.get("commutative", True):
             raise Forfeit("has a symbolic form for real variables only")
-        return wrapped(make(*names, real=True))
+        # Only a real one, with no other assumption, is the claim's own variable of that name.
+        is_apart = assumptions != {"real": True} and make is not sympy.Dummy
+        return wrapped(make(*names, real=True), is_apart)
 
     return form
 

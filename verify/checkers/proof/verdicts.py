@@ -100,8 +100,8 @@ def _obstacle(answer: Answer) -> str:
     if not isinstance(answer, Finding):
         return "neither a proof nor a counterexample was found within the prover's limits"
     return (
-        f"a side is undefined{_where(answer.point)}: a division by zero, a log or root outside its domain, "
-        "or a sum that runs backward or to an end that is not whole"
+        f"a side is undefined{_where(answer.point)}: a division by zero, a log, root or power outside "
+        "its domain, or a sum that runs backward or to an end that is not whole"
     )
 
 

@@ -13,8 +13,7 @@ import numpy as np
 from ...claims.model import Body, Control, Trial
 from ...claims.results import Outcome, Verdict
 from ...claims.settings import BUDGETS, Settings
-from ...exact.functions import EXACTLY
-from ..confirm import FEWER_STEPS, Case, decide, in_floats
+from .recheck import rounding_in
 from .sampling import Reader, Sampler, measure
 
 Rungs = Mapping[int, np.ndarray]
@@ -24,8 +23,6 @@ NOMINAL_LEVEL = 1e-5
 """The level for which a claim's `replicates` are meant. A stricter one gets more."""
 LEAST_REPLICATES = 8
 THINNED_ABOVE = 512
-RERUNS = 50
-_APART = 1e-3
 
 
 class Test(Protocol):
@@ -96,39 +93,11 @@ class Simulation:
         family = getattr(trial.given(None), "family", self.family)
         level = self.level(trial.settings)
         outcome = self.test_for(trial).outcome(rungs, level, family)
-        if outcome.verdict == "refuted" and not trial.control and (doubt := self._rounding(trial, rungs)):
+        if outcome.verdict == "refuted" and not trial.control and (doubt := rounding_in(self, trial, rungs)):
             outcome = replace(outcome, verdict="suspect", reason=f"{outcome.reason}. But {doubt}")
         cases = sum(map(len, rungs.values()))
         details = {**outcome.details, "level": level}
         return replace(outcome, evidence="statistical", cases=cases, informative=cases, details=details)
-
-    def _rounding(self, trial: Trial, rungs: Rungs) -> str:
-        """The replicates that count against the claim are run again exactly, where they can be."""
-        reader, steps = self.reader(trial), 0
-        for n, rows in rungs.items():
-            for replicate in self.test.most_against(rows)[:RERUNS]:
-                drawn = reader.draw(n, replicate)
-                inputs = {self.argument: drawn} if self.given else drawn
-                exactly = partial(self._sampled_exactly, trial.body, reader.generator(n, replicate), n)
-                decision = decide(
-                    trial.body, Case(inputs, exactly if self.given else None), limit=FEWER_STEPS
-                )
-                if self.given and decision.evidence != "exact":
-                    decision = decide(trial.body, Case(inputs), limit=FEWER_STEPS)
-                reading = decision.reading if decision.state in ("refuted", "suspect") else None
-                if reading is None or abs(reading.gap - in_floats(trial.body, inputs).gap) > _APART:
-                    return f"replicate {replicate} is not borne out exactly, so rounding may be the cause"
-                if (steps := steps + decision.steps) > FEWER_STEPS:
-                    break
-        return ""
-
-    def _sampled_exactly(self, body: Body, generator: np.random.Generator, n: int) -> dict[str, Any]:
-        from ...gate.calls import callee
-        from ...gate.world import world_of
-
-        world = world_of(EXACTLY)
-        sampler = callee(world.keyword(body, "given", self.given), "the sampler")
-        return {self.argument: sampler(world.twin(generator), n)}
 
     def attack(self, trial: Trial) -> Outcome:
         return self.decide(trial, measure([self.reader(trial)])[0])

@@ -118,6 +118,33 @@ def argsort(a: Any, axis: Any = -1, kind: Any = None) -> Any:
     return admit(np.argsort(as_array(a), axis, kind="stable"))
 
 
+listed("numpy: partition")(lambda a, kth, axis=-1: sort(a, axis))
+listed("numpy: argpartition")(lambda a, kth, axis=-1: argsort(a, axis))
+
+
+@listed("numpy: pad")
+def pad(a: Any, pad_width: Any, *, constant_values: Any = 0) -> np.ndarray:
+    a = as_array(a)
+    is_inside = np.pad(np.ones(a.shape, bool), as_index(pad_width))
+    padded = full_like(is_inside, constant_values, dtype_of(a))
+    padded[is_inside] = a.ravel()
+    return padded
+
+
+@listed("numpy: interp")
+def interpolated(x: Any, xp: Any, fp: Any) -> Any:
+    knots, values = as_array(xp), as_array(fp)
+
+    def at(point: Any) -> Any:
+        k = int(np.searchsorted(knots, point, side="right"))
+        if k in (0, len(knots)):
+            return lift(values[-1 if k else 0])
+        share = lift(point - knots[k - 1]) / (knots[k] - knots[k - 1])
+        return values[k - 1] + share * (values[k] - values[k - 1])
+
+    return each(at, x)
+
+
 @listed("numpy: where")
 def where(condition: Any, *choices: Any) -> Any:
     arrays = list(map(as_array, choices))

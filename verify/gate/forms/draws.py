@@ -29,6 +29,8 @@ _SHIFTED: dict[str, Callable[..., tuple[Any, Any, Any]]] = {
     "uniform": lambda low=0, high=1, size=None: (low, subtract(as_array(high), as_array(low)), size),
     "exponential": lambda scale=1, size=None: (0, scale, size),
 }
+_ROUNDING = 1e-6
+"""A singular covariance costs a multivariate normal draw half of its digits."""
 _CHOOSING = frozenset({"choice", "choices", "permutation", "permuted", "sample", "shuffle"})
 _NOT_DRAWS = frozenset({"seed", "spawn", "getstate", "setstate", "get_state", "set_state", "bit_generator"})
 
@@ -64,7 +66,7 @@ class Draws(Trusted):
             return admit(drawn)
         if name == "dirichlet" and np.all(drawn > 0):
             return binary(drawn) / binary(drawn).sum(-1, keepdims=True)
-        return binary(drawn) if name in _ON_THEIR_SUPPORT else rough(drawn)
+        return binary(drawn) if name in _ON_THEIR_SUPPORT else rough(drawn, _ROUNDING)
 
 
 def _seeded(make: Form) -> Form:

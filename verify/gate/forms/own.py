@@ -8,14 +8,16 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from hypothesis import strategies as st
 from hypothesis.errors import UnsatisfiedAssumption
 
+from ...claims.plain import floats_in
 from ...exact.functions import EXACTLY, using
 from ...exact.logistic_line import LogisticLine
 from ...exact.number import Exact
 from ...exact.precision import Forfeit, Ledger, ledger, working_at
 from ...reference.mlsa.log_ratio import LogRatio
-from ..calls import Call, callee, is_gated
+from ..calls import Call, callee, described, is_gated
 from ..modules import DECLARING, Declared
 from ..state import held_by
 from ..table import METHODS, Form, adapted, as_they_are, listed
@@ -56,7 +58,9 @@ def sampled_from(elements: Any) -> Unknown:
     if ledger().loading and isinstance(elements, list | tuple | np.ndarray):
         parts = list(held_by([list(elements)]))
         if all(isinstance(part, _PLAIN) for part in parts):
-            SAMPLED.append((in_floats(list(elements)), list(elements)))
+            SAMPLED.append((floats := in_floats(list(elements)), list(elements)))
+            if next(floats_in(floats), None) is None:
+                return described(st.sampled_from, floats)
     return Unknown("a strategy has no exact form", inert=True)
 
 
@@ -184,8 +188,10 @@ def _original(twin: Any) -> Any:
 
 
 @listed("verify.exact.functions: guess")
-def guess(solver: Any, *arguments: Any) -> Any:
-    solver, arguments = in_floats((solver, arguments))
+def guess(solver: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    solver, arguments, keywords = in_floats((solver, arguments, keywords))
     with using(None), working_at(53, Ledger(running=False)):
-        answer = np.asarray(solver(*arguments))
+        answer = np.asarray(solver(*arguments, **keywords))
+    if answer.dtype.kind not in "biuf":
+        raise Forfeit("gives something other than numbers")
     return binary(answer) if answer.dtype.kind == "f" else admit(answer)[()]

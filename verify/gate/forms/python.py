@@ -13,7 +13,7 @@ import numpy as np
 
 from ...exact.functions import in_force
 from ...exact.number import Exact
-from ...exact.precision import Forfeit, Undecided
+from ...exact.precision import Forfeit, Undecided, ledger
 from .. import hooks, operators
 from ..calls import Call, callee, is_gated
 from ..rewrite import MARK
@@ -32,7 +32,7 @@ as_they_are(
     "functools: cached_property total_ordering update_wrapper wraps",
     "itertools: chain chain.from_iterable combinations combinations_with_replacement compress count cycle",
     "itertools: islice pairwise permutations product repeat tee zip_longest",
-    "operator: abs eq ge gt le lt ne neg not_ index",
+    "operator: abs neg not_ index",
     "types: SimpleNamespace",
     "typing: TypeVar cast",
 )
@@ -82,6 +82,7 @@ listed("builtins: iter")(lambda items: iter(items))
 listed("builtins: dict")(lambda pairs=(), /, **named: _dictionary(pairs, named))
 listed("builtins: callable")(lambda value: callable(known(value)))
 listed("builtins: getattr")(lambda owner, name: hooks.attribute(owner, name))
+listed("builtins: setattr")(lambda owner, name, value: setattr(hooks.owner(owner), name, value))
 listed("builtins: divmod")(lambda a, b: (operators.BINARY["floordiv"](a, b), operators.BINARY["mod"](a, b)))
 listed("builtins: pow")(lambda a, b, mod=None: operators.power(a, b) if mod is None else pow(a, b, mod))
 listed("builtins: sum")(lambda items, start=0: functools.reduce(operators.add, items, start))
@@ -146,13 +147,17 @@ def is_instance(value: Any, kinds: Any) -> bool:
     """A real number stands where a float stood."""
     if isinstance(value, Real):
         raise Forfeit("cannot tell the type of an expression")
-    if isinstance(value, Exact):
-        return kinds is Exact or isinstance(np.float64(0), kinds)
-    return isinstance(known(value), kinds)
+    if isinstance(value, Exact) and kinds is Exact:
+        return True
+    plain = 0.0 if isinstance(value, Exact) else known(value)
+    if type(plain) in (bool, int, float):
+        ledger().ambiguous |= isinstance(plain, kinds) != isinstance(np.array([type(plain)()])[0], kinds)
+    return isinstance(plain, kinds)
 
 
 @listed("builtins: type")
 def type_of(value: Any) -> type:
+    ledger().ambiguous |= isinstance(value, int | Exact)
     return float if is_instance(value, float) else type(value)
 
 
