@@ -165,8 +165,14 @@ def test_a_constant_that_was_changed_after_import_is_not_believed(tmp_path):
     assert judge(claim, Settings()).reason.startswith("not a proof: C was changed")
 
 
-def test_a_violation_that_depends_on_earlier_cases_is_none(tmp_path):
-    source = "SEEN = []\ndef rank(n):\n    SEEN.append(n)\n    return 9 - len(SEEN)"
+@pytest.mark.parametrize(
+    "source",
+    [
+        "SEEN = []\ndef rank(n):\n    SEEN.append(n)\n    return 9 - len(SEEN)",
+        "SEEN = 0\ndef rank(n):\n    global SEEN\n    SEEN += 1\n    return 9 - SEEN",
+    ],
+)
+def test_a_violation_that_depends_on_earlier_cases_is_none(source, tmp_path):
     assert judged(tmp_path, source + BODY).verdict != "refuted"
 
 

@@ -85,14 +85,17 @@ def decide(
     `floats` is the case in floats, if the caller has it.
     """
     attempt = _Attempt(body, case, math.inf if proving else limit)
-    decision = attempt.at_face_value(warm=proving)
-    if decision.state == "refuted" and proving:
-        decision = attempt.at_face_value(warm=False)
+    # Most cases hold, and are seen to at less cost: with the caches of earlier ones, or with fewer digits.
+    is_tie = floats is not None and not floats.violated
+    decision = attempt.at_face_value(LADDER[:2] if is_tie else LADDER, warm=proving)
+    is_open = decision.state != "holds" or (decision.reading is not None and not decision.reading.informative)
+    if (proving and decision.state == "refuted") or (is_tie and is_open and attempt.ran_out_of_digits):
+        decision = attempt.at_face_value(LADDER, warm=False)
     is_in_doubt = decision.state in ("refuted", "suspect") or (
         decision.state == "unknown" and attempt.met_floats
     )
     if is_in_doubt and (remade := case.remade()):
-        spelled = _Attempt(body, remade, limit).at_face_value(warm=False)
+        spelled = _Attempt(body, remade, limit).at_face_value(LADDER, warm=False)
         if spelled.state in ("holds", "outside"):
             return replace(spelled, steps=2 * attempt.steps)
     must_be_certain = decision.state == "refuted" or (proving and not decision.doubt)
@@ -124,16 +127,16 @@ class _Attempt:
 
     def __init__(self, body: Body, case: Case, limit: float) -> None:
         self._body, self._case, self._limit = body, case, limit
-        self.steps, self.met_floats = 0, False
+        self.steps, self.met_floats, self.ran_out_of_digits = 0, False, False
 
-    def at_face_value(self, *, warm: bool) -> Decision:
+    def at_face_value(self, ladder: tuple[int, ...], *, warm: bool) -> Decision:
         from ..gate.uncertain import binary
 
         def noted(floats: Any) -> Any:
             self.met_floats = True
             return binary(floats)
 
-        return self._run(noted, LADDER, warm)
+        return self._run(noted, ladder, warm)
 
     def allowing_for_rounding(self) -> Decision:
         from ..gate.uncertain import rough
@@ -159,13 +162,15 @@ class _Attempt:
             return Decision("unknown", doubt=str(error))
         finally:
             self.steps += record.steps
-        if record.ambiguous and not self._floats_agree(reading):
-            return Decision("unknown", doubt=AMBIGUOUS)
+            self.ran_out_of_digits = record.at_cap
+        is_ambiguous = record.ambiguous and not self._floats_agree(reading)
         if not reading.violated:
-            left_open = WITHIN_ERROR if reading.has_error_bar else TIED
+            left_open = (WITHIN_ERROR if reading.has_error_bar else TIED) if reading.open else ""
             return Decision(
-                "holds", reading, doubt=TIED if record.tied else left_open if reading.open else ""
+                "holds", reading, doubt=AMBIGUOUS if is_ambiguous else TIED if record.tied else left_open
             )
+        if is_ambiguous:
+            return Decision("unknown", doubt=AMBIGUOUS)
         return Decision("suspect", reading, doubt=TIED) if record.tied else Decision("refuted", reading)
 
     def _floats_agree(self, reading: Reading) -> bool:

@@ -43,7 +43,7 @@ class Domain:
         return digest(self.strategy)
 
     def case(self, inputs: Inputs, drawn: tuple[Body, Any] | None = None, sample: int = SAMPLE) -> Case:
-        """`drawn` holds the body for which the case was drawn, and Hypothesis's record of its choices."""
+        """`drawn` holds the body for which the case was drawn, and Hypothesis's choices."""
         meant = partial(as_meant, self.strategy, inputs)
 
         def remade() -> Case | None:

@@ -20,6 +20,7 @@ T = TypeVar("T")
 Cases = Callable[[], Iterable[Inputs]]
 
 _BATCH = 64
+_STEPS_PER_BATCH = 2_000_000
 _MOST_COMPARED = 200_000
 """How far a replay reads the list in search of its case."""
 
@@ -104,7 +105,7 @@ def _spelled(body: Body, cases: Cases) -> Iterator[Case]:
         return [Case(in_floats(case), partial(dict, case)) for case in made]
 
     while True:
-        record = Ledger(limit=confirm.MOST_STEPS)
+        record = Ledger(limit=_STEPS_PER_BATCH)
         batch = run(EXACTLY, body, some_more, record, ladder=LADDER[1:2], warm=True)
         if record.tied:
             raise NotExact(confirm.TIED)

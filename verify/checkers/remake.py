@@ -13,6 +13,7 @@ from typing import Any
 from hypothesis import strategies as st
 from hypothesis.control import BuildContext
 from hypothesis.errors import StopTest, UnsatisfiedAssumption
+from hypothesis.internal.conjecture.data import ConjectureData
 
 from ..claims.model import Body
 from ..exact.functions import EXACTLY, using
@@ -34,8 +35,8 @@ class Draw:
     """A copy, since whoever receives the value may change it."""
 
 
-def record(strategy: Any, data: Any) -> Draw | None:
-    """What `strategy` drew from Hypothesis's `data`, with all that it drew on the way."""
+def record(strategy: Any, choices: Any) -> Draw | None:
+    """What `strategy` draws from these choices of Hypothesis's, with all that it drew on the way."""
     open_draws = [Draw(None)]
 
     def recorded(inner: Any, *arguments: Any, **keywords: Any) -> Any:
@@ -49,8 +50,8 @@ def record(strategy: Any, data: Any) -> Draw | None:
         return draw.value
 
     try:
-        again = type(data).for_choices(data.choices)
-        plain, again.draw = again.draw, recorded
+        again = ConjectureData.for_choices(choices)
+        plain, again.draw = again.draw, recorded  # type: ignore[method-assign, assignment]
         with BuildContext(again, wrapped_test=record):
             again.draw(strategy)
     except (Exception, StopTest):  # Another version of Hypothesis, or a strategy that does not repeat.

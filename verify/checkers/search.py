@@ -128,7 +128,7 @@ class _Hunt:
         """A control needs less care, since a suspect catches it too."""
         if self.trial.control:
             return self.domain.case(inputs, sample=SAMPLE // 8)
-        return self.domain.case(inputs, (self.trial.body, current_build_context().data))
+        return self.domain.case(inputs, (self.trial.body, current_build_context().data.choices))
 
     def _still_fails(self, inputs: Inputs) -> bool:
         """Floats steer the shrinking. They keep it off the boundary, where a violation is hard to read."""

@@ -38,7 +38,7 @@ def literal(text: str) -> Any:
 
 def from_library(owner: Any, name: str) -> Any:
     """Its functions meet the gate when they are called. Its data must be listed, or be plain."""
-    where = getattr(owner, "__name__", type(owner).__name__)
+    where = getattr(owner, "__name__", None) or type(owner).__name__
     if (make := CONSTANTS.get((where, name))) is not None:
         return make()
     value = getattr(owner, name)

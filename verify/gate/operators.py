@@ -86,10 +86,11 @@ def _operator(on_scalars: Binary, *, on_entries: Binary | None = None, logical: 
         a, b = as_array(a), as_array(b)
         if logical and a.dtype == b.dtype == bool:
             return on_scalars(a, b)
+        # Charged before it starts.
+        is_product = on_scalars is operator.matmul
+        spend(a.size * (b.shape[-1] if b.ndim > 1 else 1) if is_product else np.broadcast(a, b).size)
         if on_entries:
             return each(_or_undefined(on_entries), a, b)
-        if on_scalars is operator.matmul:
-            spend(a.size * (b.shape[-1] if b.ndim > 1 else 1))
         return admit(on_scalars(as_numbers(a), as_numbers(b)))
 
     return apply

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 PREFIX = "_gate_"
+REBINDS = "__rebinds__"
+"""A global of each module that has a `global` statement."""
 MARK = "__gated__"
 """An attribute of every class that was defined behind the gate."""
 
@@ -37,6 +39,7 @@ class Rewriter(ast.NodeTransformer):
     def __init__(self, filename: str, source: str) -> None:
         self._file, self._lines = Path(filename).name, source.encode().splitlines()
         self._temporaries = count()
+        self.rebinds = False
 
     def generic_visit(self, node: ast.AST) -> Any:
         for name in node._fields:
@@ -63,7 +66,8 @@ class Rewriter(ast.NodeTransformer):
         is_found = _DECIMAL.fullmatch(text) and float(text) == node.value
         return _hook(node, "literal", _at(node, ast.Constant, text if is_found else repr(node.value)))
 
-    def visit_Name(self, node: ast.Name) -> ast.expr:
+    def visit_Global(self, node: ast.Global) -> ast.stmt:
+        self.rebinds = True
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:

@@ -12,7 +12,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ..exact.precision import Forfeit
-from .rewrite import PREFIX, Rewriter
+from .rewrite import PREFIX, REBINDS, Rewriter
 
 _LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
@@ -73,6 +73,8 @@ def statements_of(module: ModuleType) -> tuple[list[CodeType], dict[int, tuple[s
                 literals[len(codes)] = name, value
         rewritten = rewriter.visit(statement)
         codes.append(_compiled(rewritten if isinstance(rewritten, list) else [rewritten], filename))
+    if rewriter.rebinds:
+        codes.append(compile(f"{REBINDS} = True", filename, "exec"))
     return codes, literals
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from .calls import is_gated
+from .rewrite import REBINDS
 from .values import Trusted
 
 _CONTAINERS = (list, dict, set, deque)
@@ -135,7 +136,8 @@ class Snapshot:
         for names in modules:
             if id(names) not in self._seen:
                 self._seen[id(names)] = names
-                self._copies.append((names, dict(names)))
+                if REBINDS in names:
+                    self._copies.append((names, dict(names)))
                 own = (value for name, value in names.items() if not name.startswith("__"))
                 for value in held_by(own, self._seen):
                     if isinstance(value, (*_CONTAINERS, np.ndarray)):

@@ -141,6 +141,8 @@ def as_array(value: Any) -> np.ndarray:
     if isinstance(value, np.ndarray):
         return value
     array = np.array(known(value), dtype=object)
+    if type(value) is int or type(value) in _EXACT_KINDS:
+        return array
     if any(isinstance(entry, list | tuple | np.ndarray) for entry in array.flat):
         # Entries of no dimensions are kept whole by NumPy when it makes objects.
         array = np.frompyfunc(_scalar, 1, 1)(array, out=array)
@@ -167,9 +169,15 @@ def as_reals(value: Any) -> np.ndarray:
 
 def each(function: Callable[..., Any], *operands: Any) -> Any:
     """`function` entry by entry, with broadcasting. Scalars give a scalar."""
+    if all(type(x) is int or type(x) in _EXACT_KINDS for x in operands):
+        spend(1)
+        return _as_entry(function(*operands))
     arrays = list(map(as_numbers, operands))
     spend(max(array.size for array in arrays))
-    result = np.frompyfunc(function, len(arrays), 1)(*arrays)
+    return _as_entry(np.frompyfunc(function, len(arrays), 1)(*arrays))
+
+
+def _as_entry(result: Any) -> Any:
     return np.bool_(result) if type(result) is bool else admit(result)
 
 

@@ -171,8 +171,8 @@ def block(parts: Any) -> Any:
 
 @listed("numpy: array")
 def array(values: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0) -> np.ndarray:
-    is_ready = isinstance(values, np.ndarray) and (dtype is None or dtype_of(values) == dtype)
-    if is_ready and not copy and values.ndim >= ndmin:
+    may_share = not copy and isinstance(values, np.ndarray) and values.ndim >= ndmin
+    if may_share and (dtype is None or dtype_of(values) == dtype):
         return values
     if dtype is not None and np.dtype(dtype).kind == "O":
         values = np.array(values, dtype=cast(np.empty(0), object).dtype)
@@ -188,9 +188,9 @@ listed("numpy: isscalar")(lambda value: is_real(value) or np.isscalar(value))
 
 @listed("numpy: full")
 def full(shape: Any, fill_value: Any, dtype: Any = None) -> np.ndarray:
-    filling = array(fill_value, dtype)
-    spend(np.broadcast_to(0, as_index(shape)).size)
-    return np.broadcast_to(filling, as_index(shape)).copy()
+    filling, shape = array(fill_value, dtype), as_index(shape)
+    spend(math.prod(shape) if isinstance(shape, tuple | list) else int(np.prod(shape)))
+    return np.full(shape, filling, filling.dtype)
 
 
 @listed("numpy: full_like")

@@ -13,7 +13,7 @@ from ..calls import Call
 from ..operators import divide
 from ..table import Form, listed
 from ..values import Trusted, as_reals, each
-from .elementary import exp, is_infinite, log
+from .elementary import entrywise, exp, is_infinite, log
 from .reductions import total
 from .special import binomial, gamma, incomplete_gamma, normal_cdf, normal_quantile, relative_entropy, whole
 
@@ -112,8 +112,8 @@ for _family, _law, _names in (
     listed(f"scipy.stats: {_family}")(partial(_Frozen, _law))
     for _name in _names.split():
         listed(f"scipy.stats: {_family}.{_name}")(partial(_at, _law, _name))
-listed("scipy.special: chdtr")(lambda df, x: _at(chi_square, "cdf", x, df))
-listed("scipy.special: chdtrc")(lambda df, x: _at(chi_square, "sf", x, df))
+entrywise("scipy.special: chdtr", arity=2)(lambda df, x: chi_square(df)["cdf"](x))
+entrywise("scipy.special: chdtrc", arity=2)(lambda df, x: chi_square(df)["sf"](x))
 
 
 @listed("scipy.stats: entropy")

@@ -14,7 +14,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from ...claims.plain import floats_in
 from ...exact.functions import EXACTLY, using
 from ...exact.logistic_line import LogisticLine
-from ...exact.number import Exact
+from ...exact.number import Exact, exact
 from ...exact.precision import Forfeit, Ledger, ledger, working_at
 from ...reference.mlsa.log_ratio import LogRatio
 from ..calls import Call, callee, described, is_gated
@@ -24,6 +24,8 @@ from ..table import METHODS, Form, adapted, as_they_are, listed
 from ..uncertain import binary
 from ..values import Unknown, admit, as_array, as_numbers, as_reals, dtype_of, each, known, lift
 
+_VOTES = np.array([exact(0), exact(0.5), exact(1)])
+_HALVES = {id(vote): vote.approximate() for vote in _VOTES}
 _PLAIN = (Exact, int, str, Fraction, list, tuple, dict, np.ndarray, type(None))
 
 as_they_are(
@@ -119,11 +121,14 @@ def _on_rationals(function: Form) -> Form:
         table, *rest = arguments or [keywords.pop("predictions")]
         if keywords.get("loss") != "zero_one" or function.__name__ == "risks":
             return _as_returned(function(as_numbers(table), *rest, **keywords))
-        # A vote and its loss are 0, 1/2 or 1, which the fast path gives with no rounding.
-        answer = np.asarray(function(as_array(table), *rest, **keywords))
+        # A vote and its loss are 0, 1/2 or 1, which the fast path takes and gives with no rounding.
+        table = as_array(table)
+        if table.dtype == object and all(id(x) in _HALVES for x in table.flat):
+            table = np.array([_HALVES[id(x)] for x in table.flat]).reshape(table.shape)
+        answer = np.asarray(function(table, *rest, **keywords))
         if answer.dtype.kind != "f":
             return _as_returned(answer)[()]
-        return as_reals([0, Fraction(1, 2), 1])[(2 * answer).astype(int)]
+        return _VOTES[(2 * answer).astype(int)]
 
     return form
 
