@@ -39,7 +39,7 @@ def exact_fit(model):
 
 
 def decided(claim, **inputs):
-    return inside_hypothesis(lambda: decide(claim.body, Case(inputs, is_unrounded=lambda: True)))
+    return inside_hypothesis(lambda: decide(claim.body, Case(inputs, is_unrounded=lambda _: True)))
 
 
 def test_dual_numbers_differentiate():

@@ -12,10 +12,12 @@ from ordinary import ordinary
 from timing import table
 
 from verify import shrunk
+from verify.checkers.domain import Domain
 from verify.checkers.driver import Stop, drive
 from verify.checkers.search import Search
 from verify.checkers.tally import BodyFailed, Tally
 from verify.claims.loading import load_claims
+from verify.claims.results import FAILS
 from verify.claims.settings import Settings
 from verify.properties.mlsa.sample import Sample
 
@@ -50,7 +52,7 @@ def breaking_point(claim, settings):
     refuted, survived = Fraction(0), Fraction(1)
     for _ in range(7):
         middle = (refuted + survived) / 2
-        if claim.method.attack(claim.trial(settings, shrunk(middle))).verdict == "refuted":
+        if claim.method.attack(claim.trial(settings, shrunk(middle))).verdict in FAILS:
             refuted = middle
         else:
             survived = middle
@@ -65,18 +67,19 @@ def scaling(claims, settings, everything):
             yield claim.id, point, best or "-", f"{point / best:.0%}" if best else "-"
 
 
-def plain_finds(body, strategy, seconds, seed):
+def plain_finds(trial, strategy, seconds):
     """Hypothesis's own generator with no target. A violation is confirmed as in our search."""
-    tally, deadline = Tally(body), time.process_time() + seconds
+    tally, deadline = Tally(trial), time.process_time() + seconds
+    domain = Domain(strategy)
 
     def probe(inputs):
         with suppress(BodyFailed):
-            tally.observe(inputs)
-        if tally.violation or time.process_time() > deadline:
+            tally.observe(domain.case(inputs))
+        if tally.violation or tally.suspicion or time.process_time() > deadline:
             raise Stop
 
-    drive(strategy, probe, cases=10**6, seed=seed)
-    return tally.violation is not None
+    drive(strategy, probe, cases=10**6, seed=trial.seed)
+    return bool(tally.violation or tally.suspicion)
 
 
 def strategy_of(given):
@@ -103,9 +106,9 @@ def contest(claims, settings):
                 continue
             kind = claim.id.split("/")[0].upper() + (" controls" if control else " errata")
             total[kind] += 1
-            found[kind, 0] += claim.method.attack(trial).verdict == "refuted"
-            found[kind, 1] += plain_finds(trial.body, ours, seconds, trial.seed)
-            found[kind, 2] += plain_finds(trial.body, usual, seconds, trial.seed)
+            found[kind, 0] += claim.method.attack(trial).verdict in FAILS
+            found[kind, 1] += plain_finds(trial, ours, seconds)
+            found[kind, 2] += plain_finds(trial, usual, seconds)
     return [[kind, total[kind], *(found[kind, k] for k in range(3))] for kind in sorted(total)]
 
 

@@ -96,7 +96,10 @@ def test_cancellation_is_seen_through(name):
 def test_only_a_stated_error_lets_floats_refute(error, verdict):
     result = run(lambda a, b: at_most(cmath.sqrt(a * b).real, 0.49 * (a + b), error=error), effort=0.2)
     assert (result.verdict, result.evidence, result.as_expected) == (verdict, "float", False)
-    assert re.search(r"cmath\.sqrt \(test_verdicts\.py, line \d+\) has no exact form", result.reason)
+    assert re.search(
+        r"cmath\.sqrt \(test_verdicts\.py, line \d+\) has no exact form", result.details["not_exact"]
+    )
+    assert (result.details["not_exact"] in result.reason) == (verdict == "suspect")
 
 
 def test_a_suspect_can_be_expected_and_catches_a_control():

@@ -3,9 +3,10 @@
 import sys
 
 import pytest
-from gate.files import declared, judged
+from gate.files import PRELUDE, declared, judged
 
 from verify.checkers.judge import judge
+from verify.claims.loading import load_claims
 from verify.claims.settings import Settings
 
 # Each makes `rank(n)`, which is ceil(0.28 n). Floats put it at 8 for n = 25, and it is 7.
@@ -210,3 +211,12 @@ def test_a_solvers_guess_is_an_input(tmp_path):
         return at_most(abs(math.exp(x) + x - n), 1e-25)
     """
     assert judged(tmp_path, source).verdict == "proved"
+
+
+def test_a_verdict_does_not_depend_on_which_other_file_was_run_first(tmp_path):
+    (tmp_path / "spoiler.py").write_text(
+        PRELUDE.replace("t/c", "t/spoiler") + "from .table import T\nspecial.j0(T)\nrank = lambda n: 8" + BODY
+    )
+    declared(tmp_path, "from .table import T\nrank = lambda n: T[0]" + BODY, table="T = [8]")
+    verdicts = [judge(claim, Settings()).verdict for claim in reversed(load_claims(tmp_path))]
+    assert verdicts == ["proved", "proved"]

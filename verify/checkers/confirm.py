@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import hypothesis
 import numpy as np
@@ -12,12 +12,16 @@ from hypothesis import strategies as st
 from hypothesis.errors import UnsatisfiedAssumption
 
 from ..claims.model import Body
+from ..claims.plain import has_floats
 from ..claims.results import Evidence, Outcome
 from ..exact.functions import EXACTLY
 from ..exact.precision import LADDER, Ledger
 from . import measure
 from .driver import drive
 from .measure import TIE, Reading
+
+if TYPE_CHECKING:
+    from ..gate.world import World
 
 T = TypeVar("T")
 Inputs = dict[str, Any]
@@ -30,6 +34,7 @@ TIED = "balls that still overlapped at the precision cap were counted as equal"
 WITHIN_ERROR = "the sides agree only within the stated error"
 COMPUTED = "the case holds floats that were computed outside the body, and their rounding could decide it"
 AMBIGUOUS = "floats disagree, and it takes a step on which NumPy's scalars and Python's differ"
+BEYOND_ERROR = "in floats, by more than the stated error"
 UNCHECKED = "whether these inputs lie in the claim's domain was not checked"
 OUTSIDE = Outcome(verdict="inconclusive", reason="these inputs are outside the claim's domain")
 
@@ -37,10 +42,10 @@ OUTSIDE = Outcome(verdict="inconclusive", reason="these inputs are outside the c
 @dataclass(frozen=True)
 class Case:
     inputs: Inputs
-    meant: Callable[[], Inputs] | None = None
+    meant: Callable[["World"], Inputs] | None = None
     """The inputs, with an exact number in place of each float whose meaning the domain knows."""
-    is_unrounded: Callable[[], bool] = bool
-    """Whether the floats that remain are known not to have been rounded."""
+    is_unrounded: Callable[[set[str]], bool] = lambda _: False
+    """Whether the floats that remain in these arguments are known not to have been rounded."""
     remade: Callable[[], "Case | None"] = lambda: None
     """The case as its strategy spells it, without the strategy's own rounding."""
     is_lenient: bool = False
@@ -60,11 +65,13 @@ class Decision:
     def outcome(self, inputs: Inputs, domain: str) -> Outcome:
         assert self.reading is not None
         is_refuted = self.state == "refuted"
-        stated = f"beyond the stated error, in floats: {self.doubt}" if self.doubt else ""
         return Outcome(
             verdict="refuted" if is_refuted else "suspect",
             evidence=self.evidence,
-            reason=stated if is_refuted else f"no exact run bears it out: {self.doubt}",
+            reason=f"no exact run bears it out: {self.doubt}"
+            if not is_refuted
+            else BEYOND_ERROR * bool(self.doubt),
+            details={"not_exact": self.doubt} if self.doubt else {},
             tightness=self.reading.ratio,
             margin=-self.reading.excess if self.reading.ratio is None else None,
             counterexample=replace(self.reading.witness(inputs), domain=domain),
@@ -85,41 +92,31 @@ def decide(
     `floats` is the case in floats, if the caller has it.
     """
     attempt = _Attempt(body, case, math.inf if proving else limit)
-    # Most cases hold, and are seen to at less cost: with the caches of earlier ones, or with fewer digits.
-    is_tie = floats is not None and not floats.violated
-    decision = attempt.at_face_value(LADDER[:2] if is_tie else LADDER, warm=proving)
-    is_open = decision.state != "holds" or (decision.reading is not None and not decision.reading.informative)
-    if (proving and decision.state == "refuted") or (is_tie and is_open and attempt.ran_out_of_digits):
-        decision = attempt.at_face_value(LADDER, warm=False)
+    decision = attempt.at_face_value(warm=proving, is_routine=floats is not None and not floats.violated)
     is_in_doubt = decision.state in ("refuted", "suspect") or (
-        decision.state == "unknown" and attempt.met_floats
+        decision.state == "unknown" and attempt.computed
     )
     if is_in_doubt and (remade := case.remade()):
-        spelled = _Attempt(body, remade, limit).at_face_value(LADDER, warm=False)
+        spelled = _Attempt(body, remade, limit).at_face_value()
         if spelled.state in ("holds", "outside"):
-            return replace(spelled, steps=2 * attempt.steps)
+            return replace(spelled, steps=attempt.steps + spelled.steps)
     must_be_certain = decision.state == "refuted" or (proving and not decision.doubt)
-    if must_be_certain and attempt.met_floats:
-        widened = attempt.allowing_for_rounding()
-        if (widened.state != decision.state or widened.doubt) and not case.is_unrounded():
-            is_wide = decision.reading is not None and abs(decision.reading.gap) > TIE
-            state: Any = "unknown" if decision.state == "refuted" else decision.state
-            decision = replace(decision, state=state, doubt=COMPUTED)
-            if state == "unknown" and not is_wide:
-                # It is a tie, and has been rerun: the sides meet, up to the rounding of the case.
-                decision = _as_tie(decision)
+    if must_be_certain and attempt.computed and not attempt.stands_up_to_rounding(decision):
+        decision = _doubted(decision)
     if decision.state == "unknown":
         decision = _by_floats(body, case.inputs, floats, decision.doubt)
     return replace(decision, steps=attempt.steps)
 
 
-def _as_tie(decision: Decision) -> Decision:
-    assert decision.reading is not None
+def _doubted(decision: Decision) -> Decision:
+    """What is left of a decision that the rounding of the case could overturn."""
     reading = decision.reading
-    is_informative = reading.informative and reading.kind != "<"
-    return replace(
-        decision, state="holds", reading=replace(reading, violated=False, informative=is_informative)
-    )
+    if decision.state != "refuted" or reading is None:
+        return replace(decision, doubt=COMPUTED)
+    if abs(reading.gap) > TIE:
+        return Decision("unknown", doubt=COMPUTED)
+    tie = replace(reading, violated=False, informative=reading.informative and reading.kind != "<")
+    return Decision("holds", tie, doubt=COMPUTED)
 
 
 class _Attempt:
@@ -127,29 +124,37 @@ class _Attempt:
 
     def __init__(self, body: Body, case: Case, limit: float) -> None:
         self._body, self._case, self._limit = body, case, limit
-        self.steps, self.met_floats, self.ran_out_of_digits = 0, False, False
+        self.steps, self._reached_cap = 0, False
+        self.computed: set[str] = set()
+        """The arguments that hold floats whose meaning the domain does not know."""
 
-    def at_face_value(self, ladder: tuple[int, ...], *, warm: bool) -> Decision:
+    def at_face_value(self, *, warm: bool = False, is_routine: bool = False) -> Decision:
+        """Most cases hold, and are seen to at less cost: with warm caches, or routinely with fewer digits."""
         from ..gate.uncertain import binary
 
-        def noted(floats: Any) -> Any:
-            self.met_floats = True
-            return binary(floats)
+        decision = self._run(binary, LADDER[:2] if is_routine else LADDER, warm=warm)
+        is_settled = (
+            decision.state == "holds" and decision.reading is not None and decision.reading.informative
+        )
+        if (warm and decision.state == "refuted") or (is_routine and self._reached_cap and not is_settled):
+            decision = self._run(binary, LADDER)
+        return replace(decision, steps=self.steps)
 
-        return self._run(noted, ladder, warm)
-
-    def allowing_for_rounding(self) -> Decision:
+    def stands_up_to_rounding(self, decision: Decision) -> bool:
         from ..gate.uncertain import rough
 
         # More digits would not narrow these balls.
-        return self._run(rough, LADDER[:1], warm=False)
+        widened = self._run(rough, LADDER[:1])
+        return (widened.state == decision.state and not widened.doubt) or self._case.is_unrounded(
+            self.computed
+        )
 
-    def _run(self, floats: Callable[[Any], Any], ladder: tuple[int, ...], warm: bool) -> Decision:
+    def _run(self, floats: Callable[[Any], Any], ladder: tuple[int, ...], *, warm: bool = False) -> Decision:
         from ..gate.running import NotExact, run
-        from ..gate.world import World
 
-        def job(world: World) -> Reading:
-            inputs = self._case.meant() if self._case.meant else self._case.inputs
+        def job(world: "World") -> Reading:
+            inputs = self._case.meant(world) if self._case.meant else self._case.inputs
+            self.computed = {name for name, value in inputs.items() if has_floats(value)}
             return measure.exactly(world.body(self._body)(**world.twin(inputs, floats)))
 
         record = Ledger(limit=self._limit, lenient=self._case.is_lenient)
@@ -162,7 +167,7 @@ class _Attempt:
             return Decision("unknown", doubt=str(error))
         finally:
             self.steps += record.steps
-            self.ran_out_of_digits = record.at_cap
+            self._reached_cap = record.at_cap
         is_ambiguous = record.ambiguous and not self._floats_agree(reading)
         if not reading.violated:
             left_open = (WITHIN_ERROR if reading.has_error_bar else TIED) if reading.open else ""

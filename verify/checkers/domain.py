@@ -9,13 +9,13 @@ import inspect
 import math
 from fractions import Fraction
 from functools import cache, cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from ..claims.model import Body
-from ..claims.plain import encode, floats_in, nearly_equal
+from ..claims.plain import encode, floats_in, has_floats
 from ..exact.functions import using
 from ..exact.number import Exact, known_order
 from ..gate.uncertain import is_short_decimal, written
@@ -23,6 +23,9 @@ from .climber import BACKEND, climbing
 from .confirm import Case, Inputs
 from .driver import drive
 from .provenance import digest
+
+if TYPE_CHECKING:
+    from ..gate.world import World
 
 SAMPLE = 100
 """The cases that show whether a strategy rounds."""
@@ -44,7 +47,6 @@ class Domain:
 
     def case(self, inputs: Inputs, drawn: tuple[Body, Any] | None = None, sample: int = SAMPLE) -> Case:
         """`drawn` holds the body for which the case was drawn, and Hypothesis's choices."""
-        meant = partial(as_meant, self.strategy, inputs)
 
         def remade() -> Case | None:
             from . import remake
@@ -54,15 +56,14 @@ class Domain:
             is_faithful = all(is_same(draw.unaltered[name], inputs[name]) for name in inputs)
             return Case(inputs, partial(remake.remade_case, draw, drawn[0])) if is_faithful else None
 
-        return Case(inputs, meant, lambda: self._is_on_a_grid(inputs, meant(), sample), remade)
+        def is_on_a_grid(names: set[str]) -> bool:
+            """A strategy that only ever gives short binary fractions, such as k/8, rounds nothing.
 
-    def _is_on_a_grid(self, inputs: Inputs, meant: Inputs, sample: int) -> bool:
-        """A strategy that only ever gives short binary fractions, such as k/8, rounds nothing.
+            The case alone would not show it: a sigmoid rounds to 1.0, and so does a normalised weight.
+            """
+            return not names & _with_long_floats(inputs) and not names & self._ever_long(sample)
 
-        The case alone would not show it: a sigmoid rounds to 1.0, and so does a normalised weight.
-        """
-        computed = {name for name, value in meant.items() if next(floats_in(value), None) is not None}
-        return not computed & _with_long_floats(inputs) and not computed & self._ever_long(sample)
+        return Case(inputs, partial(as_meant, self.strategy, inputs), is_on_a_grid, remade)
 
     def _long_in_a_sample(self, size: int) -> set[str]:
         names: set[str] = set()
@@ -79,7 +80,7 @@ class Domain:
 
 def contains(strategy: Any, value: Any) -> bool | None:
     """None where the strategy does not say."""
-    walk = _Walk(reads_floats=False)
+    walk = _Walk(None)
     try:
         walk.meant(strategy, value)
     except _Outside:
@@ -87,22 +88,20 @@ def contains(strategy: Any, value: Any) -> bool | None:
     return True if walk.is_checked else None
 
 
-def as_meant(strategy: Any, value: Any) -> Any:
+def as_meant(strategy: Any, value: Any, world: "World") -> Any:
     """With an exact number in place of each float that the strategy drew itself."""
     try:
-        return _Walk(reads_floats=True).meant(strategy, value)
+        return _Walk(world).meant(strategy, value)
     except _Outside:
         return value
 
 
-def as_sampled(elements: Any, value: Any) -> Any:
+def as_sampled(elements: Any, value: Any, world: "World") -> Any:
     """The element as the source spells it, if the same list was given to `sampled_from` behind the gate."""
-    from ..gate.forms.own import SAMPLED
-
-    if next(floats_in(value), None) is None:
+    if not has_floats(value):
         return value
     position = next(k for k, element in enumerate(elements) if is_same(element, value))
-    twins = [exact for floats, exact in SAMPLED if nearly_equal(floats, list(elements))]
+    twins = world.sampled(list(elements))
     is_one_list = twins and all(is_same(twin[position], twins[0][position]) for twin in twins)
     return twins[0][position] if is_one_list else value
 
@@ -129,8 +128,9 @@ def _require(condition: Any) -> None:
 class _Walk:
     """Follows a value down its strategy. Each method is named after one of Hypothesis's classes."""
 
-    def __init__(self, *, reads_floats: bool) -> None:
-        self._reads_floats = reads_floats
+    def __init__(self, world: "World | None") -> None:
+        """With no world, floats are left as they are."""
+        self._world = world
         self.is_checked = True
 
     def meant(self, strategy: Any, value: Any) -> Any:
@@ -163,7 +163,7 @@ class _Walk:
             not is_short_decimal(end) and abs(value - end) <= 1e-12 * abs(end) for end in ends
         ):
             return value
-        return written(value) if self._reads_floats and isinstance(value, float | np.floating) else value
+        return written(value) if self._world and isinstance(value, float | np.floating) else value
 
     def SampledFromStrategy(self, strategy: Any, value: Any) -> Any:
         if strategy._transformations:
@@ -173,7 +173,7 @@ class _Walk:
             _require(type(value) is int and value in elements)
             return value
         _require(any(is_same(value, element) for element in elements))
-        return as_sampled(elements, value) if self._reads_floats else value
+        return as_sampled(elements, value, self._world) if self._world else value
 
     JustStrategy = SampledFromStrategy
 
@@ -181,7 +181,7 @@ class _Walk:
         """Any branch that vouches for the value will do."""
         is_possible = False
         for branch in strategy.original_strategies:
-            walk = _Walk(reads_floats=self._reads_floats)
+            walk = _Walk(self._world)
             try:
                 meant = walk.meant(branch, value)
             except _Outside:

@@ -102,7 +102,7 @@ def _spelled(body: Body, cases: Cases) -> Iterator[Case]:
         if not spelled:
             spelled.append(iter(callee(world.keyword(body, "cases", cases), "the cases")()))
         made = [world.twin(case) for case in islice(spelled[0], _BATCH)]
-        return [Case(in_floats(case), partial(dict, case)) for case in made]
+        return [Case(in_floats(case), partial(_as_made, case)) for case in made]
 
     while True:
         record = Ledger(limit=_STEPS_PER_BATCH)
@@ -115,6 +115,10 @@ def _spelled(body: Body, cases: Cases) -> Iterator[Case]:
             # In floats the body gets the very values that it always got, if they are the same case.
             given = next(plain, None)
             yield replace(case, inputs=given) if given and nearly_equal(given, case.inputs) else case
+
+
+def _as_made(case: Inputs, _: object) -> Inputs:
+    return case
 
 
 def _encoded(inputs: Inputs) -> Any:

@@ -47,7 +47,7 @@ def _is_users(value: Any) -> bool:
         value.__globals__.get("__name__") if type(value) is FunctionType else getattr(value, "__module__", "")
     )
     is_code = type(value) is FunctionType or isinstance(value, type)
-    return is_code and name in sys.modules and is_users(sys.modules[name], set())
+    return is_code and name in sys.modules and is_users(sys.modules[name])
 
 
 def _reached_from(value: Any) -> Iterator[tuple[str, Any]]:
@@ -61,9 +61,7 @@ def _reached_from(value: Any) -> Iterator[tuple[str, Any]]:
         names = sorted(_names_in(value.__code__))
         found |= {name: value.__globals__[name] for name in names if name in value.__globals__}
         for module in [inner for inner in found.values() if isinstance(inner, ModuleType)]:
-            found |= {
-                name: vars(module)[name] for name in names if is_users(module, set()) and name in vars(module)
-            }
+            found |= {name: vars(module)[name] for name in names if is_users(module) and name in vars(module)}
         found |= {"defaults": value.__defaults__, **(value.__kwdefaults__ or {})}
         yield from ((f"{value.__qualname__}.{name}", inner) for name, inner in found.items())
     elif isinstance(value, property | cached_property):

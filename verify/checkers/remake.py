@@ -16,13 +16,13 @@ from hypothesis.errors import StopTest, UnsatisfiedAssumption
 from hypothesis.internal.conjecture.data import ConjectureData
 
 from ..claims.model import Body
-from ..exact.functions import EXACTLY, using
+from ..exact.functions import using
 from ..exact.number import Exact
 from ..exact.precision import Forfeit, Ledger, ledger, working_at
 from ..gate.calls import Call, callee, described, is_inert
 from ..gate.uncertain import binary
 from ..gate.values import rebuilt
-from ..gate.world import world_of
+from ..gate.world import World
 from .domain import as_meant, as_sampled, contains, is_same, unwrapped
 
 
@@ -59,12 +59,12 @@ def record(strategy: Any, choices: Any) -> Draw | None:
     return open_draws[0].parts[0]
 
 
-def remade_case(draw: Draw, body: Body) -> Any:
+def remade_case(draw: Draw, body: Body, world: World) -> Any:
     """Call it in an exact run. Raises `UnsatisfiedAssumption` if the case then leaves the domain."""
     ledger().lenient = True
-    given = world_of(EXACTLY).keyword(body, "given", None)
+    given = world.keyword(body, "given", None)
     _require_inside(described(st.fixed_dictionaries, given) if type(given) is dict else given, draw)
-    inputs = remade(draw)
+    inputs = _Remaker(world).remade(draw)
     ledger().lenient = False
     return inputs
 
@@ -83,55 +83,78 @@ def _require_inside(spelled: Any, draw: Draw) -> None:
         raise UnsatisfiedAssumption
 
 
-def remade(draw: Draw) -> Any:
-    strategy, kind = draw.strategy, type(draw.strategy).__name__
-    if kind == "CompositeStrategy" and not is_inert(strategy.definition):
-        arguments, keywords = _twin(strategy.args), _twin(strategy.kwargs)
-        return _function(strategy.definition)(_feeder(iter(draw.parts)), *arguments, **keywords)
-    if kind == "MappedStrategy" and not is_inert(strategy.pack):
-        return _function(strategy.pack)(remade(draw.parts[-1]))
-    if kind == "FlatMapStrategy" and not is_inert(strategy.expand) and len(draw.parts) == 2:
-        _require_inside(_function(strategy.expand)(remade(draw.parts[0])), draw.parts[1])
-    if kind == "FilteredStrategy" and draw.parts:
-        return _through([("filter", each) for each in strategy.flat_conditions], remade(draw.parts[-1]))
-    if kind == "BuildsStrategy" and not is_inert(strategy.target):
-        values, count = list(map(remade, draw.parts)), len(strategy.args)
-        named = dict(zip(strategy.kwargs, values[count:], strict=True))
-        return _function(strategy.target)(*values[:count], **named)
-    if getattr(strategy, "_transformations", None):
-        return _through(strategy._transformations, _twin(as_sampled(strategy.elements, _source_of(draw))))
-    if draw.parts and draw.parts[-1].value is draw.value:
-        return remade(draw.parts[-1])
-    if type(draw.value) in (list, tuple, dict) and draw.parts:
-        return _collection(draw)
-    return _twin(as_meant(strategy, draw.unaltered))
+class _Remaker:
+    def __init__(self, world: World) -> None:
+        self._world = world
 
+    def remade(self, draw: Draw) -> Any:
+        strategy, kind = draw.strategy, type(draw.strategy).__name__
+        if kind == "CompositeStrategy" and not is_inert(strategy.definition):
+            arguments, keywords = self._twin(strategy.args), self._twin(strategy.kwargs)
+            return self._function(strategy.definition)(self._feeder(iter(draw.parts)), *arguments, **keywords)
+        if kind == "MappedStrategy" and not is_inert(strategy.pack):
+            return self._function(strategy.pack)(self.remade(draw.parts[-1]))
+        if kind == "FlatMapStrategy" and not is_inert(strategy.expand) and len(draw.parts) == 2:
+            _require_inside(self._function(strategy.expand)(self.remade(draw.parts[0])), draw.parts[1])
+        if kind == "FilteredStrategy" and draw.parts:
+            return self._through(
+                [("filter", each) for each in strategy.flat_conditions], self.remade(draw.parts[-1])
+            )
+        if kind == "BuildsStrategy" and not is_inert(strategy.target):
+            values, count = list(map(self.remade, draw.parts)), len(strategy.args)
+            named = dict(zip(strategy.kwargs, values[count:], strict=True))
+            return self._function(strategy.target)(*values[:count], **named)
+        if getattr(strategy, "_transformations", None):
+            return self._through(
+                strategy._transformations,
+                self._twin(as_sampled(strategy.elements, _source_of(draw), self._world)),
+            )
+        if draw.parts and draw.parts[-1].value is draw.value:
+            return self.remade(draw.parts[-1])
+        if type(draw.value) in (list, tuple, dict) and draw.parts:
+            return self._collection(draw)
+        return self._twin(as_meant(strategy, draw.unaltered, self._world))
 
-def _twin(value: Any) -> Any:
-    return world_of(EXACTLY).twin(value, binary)
+    def _twin(self, value: Any) -> Any:
+        return self._world.twin(value, binary)
 
+    def _function(self, function: Any) -> Any:
+        return callee(self._world.twin(function), "the strategy")
 
-def _function(function: Any) -> Any:
-    return callee(world_of(EXACTLY).twin(function), "the strategy")
+    def _feeder(self, parts: Iterator[Draw]) -> Any:
+        def draw(strategy: Any, *_: Any, **__: Any) -> Any:
+            if (part := next(parts, None)) is None:
+                raise Forfeit("draws more than it did in floats")
+            _require_inside(strategy, part)
+            return self.remade(part)
 
+        return Call(draw, "the strategy")
 
-def _feeder(parts: Iterator[Draw]) -> Any:
-    def draw(strategy: Any, *_: Any, **__: Any) -> Any:
-        if (part := next(parts, None)) is None:
-            raise Forfeit("draws more than it did in floats")
-        _require_inside(strategy, part)
-        return remade(part)
+    def _through(self, steps: Any, value: Any) -> Any:
+        for name, function, *_ in steps:
+            if name == "map":
+                value = self._function(function)(value)
+            elif not is_inert(function) and not self._function(function)(value):
+                raise UnsatisfiedAssumption
+        return value
 
-    return Call(draw, "the strategy")
+    def _collection(self, draw: Draw) -> Any:
+        """Hypothesis put some of the values that it drew into a list, a tuple or a dictionary."""
+        unused = list(draw.parts)
 
+        def entry(unaltered: Any, strategy: Any = None) -> Any:
+            for part in unused:
+                if is_same(part.unaltered, unaltered) and (
+                    strategy is None or part.strategy is unwrapped(strategy)
+                ):
+                    unused.remove(part)
+                    return self.remade(part)
+            return self._twin(unaltered)
 
-def _through(steps: Any, value: Any) -> Any:
-    for name, function, *_ in steps:
-        if name == "map":
-            value = _function(function)(value)
-        elif not is_inert(function) and not _function(function)(value):
-            raise UnsatisfiedAssumption
-    return value
+        if isinstance(draw.value, dict):
+            strategies = getattr(draw.strategy, "mapping", {})
+            return {key: entry(value, strategies.get(key)) for key, value in draw.unaltered.items()}
+        return type(draw.value)(map(entry, draw.unaltered))
 
 
 def _source_of(draw: Draw) -> Any:
@@ -148,22 +171,3 @@ def _source_of(draw: Draw) -> Any:
                 if is_same(value, draw.unaltered):
                     return element
     raise Forfeit("the strategy does not repeat")
-
-
-def _collection(draw: Draw) -> Any:
-    """Hypothesis put some of the values that it drew into a list, a tuple or a dictionary."""
-    unused = list(draw.parts)
-
-    def entry(unaltered: Any, strategy: Any = None) -> Any:
-        for part in unused:
-            if is_same(part.unaltered, unaltered) and (
-                strategy is None or part.strategy is unwrapped(strategy)
-            ):
-                unused.remove(part)
-                return remade(part)
-        return _twin(unaltered)
-
-    if isinstance(draw.value, dict):
-        strategies = getattr(draw.strategy, "mapping", {})
-        return {key: entry(value, strategies.get(key)) for key, value in draw.unaltered.items()}
-    return type(draw.value)(map(entry, draw.unaltered))

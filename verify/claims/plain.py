@@ -38,6 +38,10 @@ def floats_in(value: Any) -> Iterator[Any]:
             yield from floats_in(entry)
 
 
+def has_floats(value: Any) -> bool:
+    return next(floats_in(value), None) is not None
+
+
 def encode(value: Any) -> Any:
     if isinstance(value, np.generic):
         value = value.item()

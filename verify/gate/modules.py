@@ -4,7 +4,7 @@ import importlib
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -34,16 +34,25 @@ class Declared(Trusted):
         return callee(self.body)(*arguments, **keywords)
 
 
-DECLARING: ContextVar[list[Declared]] = ContextVar("declaring")
+@dataclass
+class Notes:
+    """What a module's top level said behind the gate."""
+
+    claims: list[Declared] = field(default_factory=list)
+    sampled: list[tuple[list[Any], list[Any]]] = field(default_factory=list)
+    """Each list that it gave to `sampled_from` or `just`: in floats, and as its source spells it."""
+    failure: str = ""
+    """Why the first of its statements that failed did so."""
+
+
+NOTES: ContextVar[Notes] = ContextVar("notes")
+"""Those of the module that is being loaded."""
 
 
 class Modules:
-    def __init__(self, arithmetic: Arithmetic) -> None:
-        self.arithmetic = arithmetic
-        self.packages: set[str] = set()
-        self.declared: dict[ModuleType, list[Declared]] = {}
-        self.failures: dict[str, str] = {}
-        """For each module, why the first of its statements that failed did so."""
+    def __init__(self, arithmetic: Arithmetic, packages: frozenset[str]) -> None:
+        self.arithmetic, self.packages = arithmetic, packages
+        self.notes: dict[ModuleType, Notes] = {}
         self.snapshot = Snapshot()
         self._twins: dict[ModuleType, ModuleType] = {}
         self._depth = 0
@@ -78,7 +87,7 @@ class Modules:
         names = vars(twin)
         names |= {name: vars(module).get(name) for name in ("__package__", "__file__", "__spec__")}
         names |= {"__builtins__": self._builtins, "__getattr__": partial(self._submodule, module)}
-        token = DECLARING.set(self.declared.setdefault(module, []))
+        token = NOTES.set(self.notes.setdefault(module, Notes()))
         assigned = {}
         try:
             for position, code in enumerate(codes):
@@ -87,7 +96,7 @@ class Modules:
                     name, written = literals[position]
                     assigned[name] = names[name], written
         finally:
-            DECLARING.reset(token)
+            NOTES.reset(token)
         for name, (made, written) in assigned.items():
             now = vars(module).get(name, written)
             if names.get(name) is made and not (type(now) is type(written) and now == written):
@@ -104,7 +113,7 @@ class Modules:
                 return value
         except (Forfeit, Exception, SystemExit) as error:
             unknown = Unknown(why := why_not_exact(error))
-            self.failures.setdefault(names["__name__"], why)
+            NOTES.get().failure = NOTES.get().failure or why
             self._spoil(reach_of(code, names, self._globals()), unknown)
             return unknown
 
@@ -122,7 +131,7 @@ class Modules:
         for names in self._globals():
             spoilt = [name for name in names if not name.startswith("__") and reach.touches(names[name])]
             names |= dict.fromkeys(spoilt, unknown)
-        for claims in self.declared.values():
+        for claims in (notes.claims for notes in self.notes.values()):
             claims[:] = [
                 replace(c, body=unknown) if reach.touches([c.body, c.keywords]) else c for c in claims
             ]

@@ -30,19 +30,20 @@ def run(
 ) -> T:
     """`job` at rising precision. It starts from the state that the import left.
 
-    With `warm`, the first attempt keeps what earlier runs put in the modules' caches.
+    With `warm`, the first attempt keeps what the warm runs before it put in the modules' caches.
     """
-    world = world_of(arithmetic)
 
     def attempt() -> T:
-        nonlocal warm
-        if not warm:
+        if not (warm and world.is_warm):
             world.modules.snapshot.restore()
-        warm = False
-        return job(world)
+        world.is_warm = False
+        result = job(world)
+        # A cache would hand a tie on to later runs, where nothing would show it.
+        world.is_warm = warm and not (record.tied or record.ambiguous)
+        return result
 
     try:
-        world.prepare(body)
+        world = world_of(arithmetic, body)
         with using(arithmetic):
             return until_decided(attempt, record, ladder)[0]
     except UnsatisfiedAssumption:
@@ -51,6 +52,3 @@ def run(
         raise NotExact(f"exact arithmetic could not decide it: {explain(error, named=False)}") from error
     except (Forfeit, Exception, SystemExit) as error:
         raise NotExact(why_not_exact(error)) from error
-    finally:
-        if record.tied:  # A cache would hand the guess on to later runs.
-            world.modules.snapshot.restore()

@@ -24,7 +24,7 @@ Function = ast.FunctionDef | ast.Lambda
 _OWN, _BUNDLED = "verify", "verify.properties"
 
 
-def is_users(module: ModuleType, packages: set[str]) -> bool:
+def is_users(module: ModuleType, packages: frozenset[str] = frozenset()) -> bool:
     """`packages` hold claims, and so are the user's even where they are installed like a library."""
     # Asking a lazy module for an attribute would load it.
     names = object.__getattribute__(module, "__dict__")
@@ -55,6 +55,7 @@ def _compiled(statements: list[ast.stmt], filename: str) -> CodeType:
     return compile(module, filename, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
 
 
+@cache
 def statements_of(module: ModuleType) -> tuple[list[CodeType], dict[int, tuple[str, Any]]]:
     """Each top-level statement apart, and by their positions those that assign a plain literal to a name."""
     filename = vars(module).get("__file__") or ""

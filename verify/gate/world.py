@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..claims.model import Body, Claim, Variant
+from ..claims.plain import nearly_equal
 from ..exact.functions import Arithmetic
 from ..exact.number import Exact
 from ..exact.precision import Forfeit, spend
@@ -29,22 +30,17 @@ ReadFloats = Callable[[Any], Any]
 
 
 class World:
-    """The twins of the user's code in one arithmetic."""
+    """The twins of one module of claims and of all that it imports, in one arithmetic.
 
-    def __init__(self, arithmetic: Arithmetic) -> None:
-        self.arithmetic = arithmetic
-        self.modules = Modules(arithmetic)
+    No two modules share a world, so a verdict does not depend on which other claims were run first.
+    """
 
-    def prepare(self, body: Body) -> None:
-        """Load the body's modules now, between runs."""
-        names = [getattr(body, "__module__", None) or ""]
-        if isinstance(body, Variant):
-            names = [body.claim.module, getattr(body.claim.body, "__module__", None) or ""]
-            if len(packages := {name.partition(".")[0] for name in names}) == 1:
-                self.modules.packages |= packages
-        for name in names:
-            if name in sys.modules:
-                self.modules.twin(sys.modules[name])
+    def __init__(self, arithmetic: Arithmetic, module: ModuleType | None, packages: frozenset[str]) -> None:
+        self.modules = Modules(arithmetic, packages)
+        self.is_warm = False
+        """Whether the caches hold only what certain runs put there."""
+        if module is not None:
+            self.modules.twin(module)
 
     def body(self, body: Body) -> Body:
         if not isinstance(body, Variant):
@@ -77,23 +73,37 @@ class World:
         module = sys.modules.get(claim.module)
         if module is None or not is_users(module, self.modules.packages):
             return None
-        found = [
-            each for each in self.modules.declared[module] if type(each.id) is str and each.id == claim.id
-        ]
+        notes = self.modules.notes[module]
+        found = [each for each in notes.claims if type(each.id) is str and each.id == claim.id]
         if len(found) == 1:
             return found[0]
         if claim.module == "__main__":
             return None
-        raise Forfeit(self.modules.failures.get(claim.module, f"{claim.id} is declared more than once"))
+        raise Forfeit(notes.failure or f"{claim.id} is declared more than once")
+
+    def sampled(self, elements: list[Any]) -> list[list[Any]]:
+        """The twin of each list like this one that was given to `sampled_from`."""
+        lists = (pair for notes in self.modules.notes.values() for pair in notes.sampled)
+        return [twin for floats, twin in lists if nearly_equal(floats, elements)]
 
     def twin(self, value: Any, floats: ReadFloats = rough) -> Any:
         """A copy that is fit for the gate. Nobody saw how a float in it was made, so `floats` must say."""
         return _Copier(self.modules, floats).copy(value)
 
 
-@cache
-def world_of(arithmetic: Arithmetic) -> World:
-    return World(arithmetic)
+_world = cache(World)
+
+
+def world_of(arithmetic: Arithmetic, body: Body) -> World:
+    function = body.claim.body if isinstance(body, Variant) else body
+    name = getattr(function, "__module__", None) or ""
+    package = name.partition(".")[0]
+    # A package that both declares a claim and holds its body is the user's, wherever it is installed.
+    is_own = isinstance(body, Variant) and body.claim.module.partition(".")[0] == package
+    module = sys.modules.get(body.claim.module if isinstance(body, Variant) else name)
+    if module is None or not is_users(module, packages := frozenset([package] * is_own)):
+        module, packages = sys.modules.get(name), frozenset()
+    return _world(arithmetic, module, packages)
 
 
 class _Copier:

@@ -17,11 +17,11 @@ def dimensions(last: int = LAST) -> Iterator[dict[str, int]]:
 
 
 def tail_bound(p: Any, threshold: Fraction | int, rate: Fraction | int) -> Relation:
-    """P(χ²_p > threshold · p) ≤ exp(-rate · p)."""
+    """P(χ²_p > threshold · p) ≤ exp(-rate · p). For large p both sides underflow in floats."""
     from scipy.special import chdtrc
 
     assume(1 <= p <= LAST and p == int(p))
-    return at_most(chdtrc(p, float(threshold * p)) / exp(-rate * p), 1)
+    return at_most(chdtrc(p, float(threshold * p)), exp(-rate * p))
 
 
 @enumerated(ID, cases=dimensions, role="step", expect="refuted", latex=r"\mathbb P(\chi^2_p>4p)\le e^{-p}")

@@ -58,11 +58,9 @@ def _rounded_keyword(body: Body, declared: dict[str, Any]) -> str | None:
 def _rerun(
     simulation: Simulation, body: Body, reader: Reader, n: int, replicate: int
 ) -> tuple[bool, Decision]:
-    def sampled_exactly() -> dict[str, Any]:
+    def sampled_exactly(world: World) -> dict[str, Any]:
         from ...gate.calls import callee
-        from ...gate.world import world_of
 
-        world = world_of(EXACTLY)
         sampler = callee(world.keyword(body, "given", simulation.given), "the sampler")
         return {simulation.argument: sampler(world.twin(reader.generator(n, replicate)), n)}
 

@@ -11,14 +11,14 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.errors import UnsatisfiedAssumption
 
-from ...claims.plain import floats_in
+from ...claims.plain import has_floats
 from ...exact.functions import EXACTLY, using
 from ...exact.logistic_line import LogisticLine
 from ...exact.number import Exact, exact
 from ...exact.precision import Forfeit, Ledger, ledger, working_at
 from ...reference.mlsa.log_ratio import LogRatio
 from ..calls import Call, callee, described, is_gated
-from ..modules import DECLARING, Declared
+from ..modules import NOTES, Declared, Notes
 from ..state import held_by
 from ..table import METHODS, Form, adapted, as_they_are, listed
 from ..uncertain import binary
@@ -51,17 +51,13 @@ def assume(condition: Any) -> bool:
     return True
 
 
-SAMPLED: list[tuple[list[Any], list[Any]]] = []
-"""Each list that a module gave to `sampled_from` or `just`: in floats, and as its source spells it."""
-
-
 @listed("hypothesis.strategies: sampled_from", only=EXACTLY)
 def sampled_from(elements: Any) -> Unknown:
     if ledger().loading and isinstance(elements, list | tuple | np.ndarray):
         parts = list(held_by([list(elements)]))
         if all(isinstance(part, _PLAIN) for part in parts):
-            SAMPLED.append((floats := in_floats(list(elements)), list(elements)))
-            if next(floats_in(floats), None) is None:
+            NOTES.get().sampled.append((floats := in_floats(list(elements)), list(elements)))
+            if not has_floats(floats):
                 return described(st.sampled_from, floats)
     return Unknown("a strategy has no exact form", inert=True)
 
@@ -77,7 +73,7 @@ listed("hypothesis: reject")(lambda: assume(False))
 )
 def declaration(id: Any, **keywords: Any) -> Call:
     def decorate(body: Any) -> Declared:
-        DECLARING.get([]).append(declared := Declared(id, body, keywords))
+        NOTES.get(Notes()).claims.append(declared := Declared(id, body, keywords))
         return declared
 
     return Call(decorate, "the declaration")
