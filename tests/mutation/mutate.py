@@ -19,6 +19,7 @@ PARTS = {
     "logistic": (["reference/logistic/*.py", "reference/vaw.py"], "tests/logistic"),
     "alo": (["reference/alo/*.py"], "tests/alo"),
     "search": (["checkers/*.py"], "tests/engine"),
+    "gate": (["gate/**/*.py"], "tests/gate"),
     "proof": (["checkers/proof/*.py"], "tests/proof"),
     "statistical": (["checkers/statistical/*.py"], "tests/statistical"),
 }

@@ -106,7 +106,7 @@ class Tally:
         """Floats can hide a violation, most often in a tie. And a tie counts only once it has been rerun."""
         left: list[Seen] = []
         failures = 0
-        for place, seen in enumerate(sorted(self._open, key=lambda seen: -seen[1].gap)):
+        for place, seen in enumerate(sorted(self._open, key=_urgency, reverse=True)):
             would_count = self.informative < floor and seen[1].could_inform and not seen[1].informative
             if (place < _LEAST_RERUNS or would_count) and failures < floor + _LEAST_RERUNS:
                 failures += not self._rerun(seen, FEWER_STEPS)
@@ -189,6 +189,12 @@ def _from_both_ends(kept: list[Seen]) -> Iterator[Seen]:
     ordered = sorted(kept, key=lambda seen: -seen[1].gap)
     half = (len(ordered) + 1) // 2
     return (seen for pair in zip_longest(ordered[:half], ordered[: half - 1 : -1]) for seen in pair if seen)
+
+
+def _urgency(seen: Seen) -> tuple[float, bool]:
+    """The nearest to failing first, and among exact ties one that shows the bound to be met."""
+    reading = seen[1]
+    return reading.gap, reading.could_inform and not reading.informative
 
 
 def _gap(decision: Decision) -> float:
