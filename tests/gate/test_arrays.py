@@ -344,7 +344,7 @@ ALIASES = [
     np.flip,
     lambda A: A.astype(float),
     lambda A: A.astype(float, copy=False),
-    lambda A: np.clip(A, None, None),
+    lambda A: np.clip(A, -9, 9),
     lambda A: np.split(A, 3)[0],
     np.squeeze,
     lambda A: A[:1].max(0),

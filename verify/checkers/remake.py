@@ -109,7 +109,7 @@ class _Remaker:
                 strategy._transformations,
                 self._twin(as_sampled(strategy.elements, _source_of(draw), self._world)),
             )
-        if draw.parts and draw.parts[-1].value is draw.value:
+        if kind != "FixedDictStrategy" and draw.parts and draw.parts[-1].value is draw.value:
             return self.remade(draw.parts[-1])
         if type(draw.value) in (list, tuple, dict) and draw.parts:
             return self._collection(draw)
@@ -141,6 +141,9 @@ class _Remaker:
     def _collection(self, draw: Draw) -> Any:
         """Hypothesis put some of the values that it drew into a list, a tuple or a dictionary."""
         unused = list(draw.parts)
+        if isinstance(draw.value, dict):  # Some versions draw its values by way of a tuple.
+            for part in unused:
+                unused += part.parts
 
         def entry(unaltered: Any, strategy: Any = None) -> Any:
             for part in unused:
