@@ -12,7 +12,7 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import assume, strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy import special
+from scipy import special, stats
 from verify import at_most, claim, control, enumerated, equal, less_than
 from verify.statistical import mean_claim, tail_claim
 proof = enumerated("t/c", cases=lambda: ({"n": n} for n in range(25, 29)), complete=True)

@@ -194,7 +194,10 @@ EXPRESSIONS = [
         np.percentile(k, 75),
         np.median(A, 1, keepdims=True),
     ],
-    lambda A, k: [np.quantile(A, 0.375, method=name) for name in ("lower", "higher", "inverted_cdf")],
+    lambda A, k: [
+        np.quantile(A, 0.375, method=name)
+        for name in ("lower", "higher", "nearest", "midpoint", "inverted_cdf")
+    ],
     lambda A, k: [
         A.all(),
         np.any(A > 0, 0),

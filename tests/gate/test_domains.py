@@ -25,6 +25,11 @@ def ranks(draw):
     return n, math.ceil((1 - 0.45) * (n + 1))
 
 @st.composite
+def splits(draw):
+    n, share = draw(st.integers(85, 95)), draw(st.sampled_from([0.5, 0.7]))
+    return share, n, int(share * n)
+
+@st.composite
 def gram(draw):
     a = draw(arrays(float, 3, elements=st.floats(-9, 9)))
     return np.outer(a, a)
@@ -54,6 +59,8 @@ ROUNDED = [
     ("st.just(25).flatmap(lambda n: st.tuples(st.integers(0, math.ceil(0.28 * n))))", "at_most(x[0], 7)"),
     ("st.sampled_from([n for n in range(30) if 0.28 * n > 7])", "at_most(26, x)"),
     ("st.integers(0, 25).map(lambda n: (n, math.ceil(0.28 * n + special.j1(0))))", "at_most(x[1], 7)"),
+    ("splits()", "at_most(x[0] * x[1] - x[2], 0.9)"),
+    ("st.fractions(1 / 3, 1)", "at_most(1, 3 * x)"),
     ("gram()", "at_most(np.linalg.matrix_rank(x), 1)"),
 ]
 
@@ -74,6 +81,7 @@ def test_a_strategys_rounding_refutes_nothing(strategy, relation, tmp_path):
     [
         ("st.floats(0.3, 1)", "less_than(3, 10 * x)"),
         ("st.integers(0, 8).map(lambda k: k / 8)", "less_than(x, 1)"),
+        ("st.floats(45, 50)", "at_most(1 - stats.norm.cdf(x), 0.9995 * stats.norm.pdf(x) / x)"),
         (
             "st.lists(st.floats(0.1, 1), min_size=2).map(lambda w: np.array(w) / sum(w))",
             "at_most(x @ x, 0.5)",
@@ -97,6 +105,7 @@ def test_a_real_violation_is_still_refuted_and_replays(strategy, relation, tmp_p
         ("np.arange(1, 1.3, 0.1)", "at_most(x, 1.2)", "proved"),
         ("[p for p in (0.1, 0.2) if p + 0.1 <= 0.3]", "at_most(x, 0.1)", "refuted"),
         ("[1 - 0.5**k for k in range(70)]", "less_than(x, 1)", "proved"),
+        ("[int(0.7 * 90) + int(special.j1(0))]", "less_than(x, 63)", "refuted"),
         ("special.j0([0, 1])", "at_most(x, 2)", "proved"),
         ("special.j0([0, 1])", "at_most(x, 1)", "survived"),
     ],
@@ -199,6 +208,11 @@ def test_a_bundled_certificate_replays_in_its_domain(claim):
         ),
         ("tail_claim('t/c', probability=0.01, n=math.ceil(0.28 * 25))", "at_most(n, 7)", "suspect"),
         ("tail_claim('t/c', probability=0.01, n=1)", "less_than(special.stdtr(99, 50), 1)", "suspect"),
+        (
+            "tail_claim('t/c', probability=0.01, n=25)",
+            "at_most(math.ceil(0.28 * n), 7 + stats.beta.rvs(1, 9, random_state=rng))",
+            "suspect",
+        ),
         ("tail_claim('t/c', probability=0.01, n=1)", "less_than(0, rng.gamma(0.001))", "suspect"),
         (
             "mean_claim('t/c', n=25, within=9)",

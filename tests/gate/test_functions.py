@@ -114,6 +114,12 @@ FORMS = [
         POSITIVE,
         POSITIVE,
     ),
+    (
+        [lambda x, s: stats.chi2.pdf(x + 1, 3, 1, s)],
+        lambda x, s: chi_square_density(x / s, mp.mpf(3)) / s,
+        POSITIVE,
+        POSITIVE,
+    ),
     ([stats.chi2.pdf], chi_square_density, POSITIVE, POSITIVE),
     ([stats.binom.cdf], lambda x, n, p: masses(n, p, range(int(mp.floor(x)) + 1)), REAL, COUNT, grid(0, 1)),
     (

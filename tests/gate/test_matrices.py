@@ -49,7 +49,12 @@ FORMS = [
     ([la.cholesky, lambda A: sla.cholesky(A).T], mp.cholesky, DEFINITE),
     ([lambda A: sla.sqrtm(A) @ sla.sqrtm(A), lambda A: sla.expm(sla.logm(A))], lambda A: A, DEFINITE),
     (
-        [la.eigvalsh, sla.eigvalsh, lambda A: sla.eigh(A)[0], lambda A: np.sort(la.eigvals(A))],
+        [
+            la.eigvalsh,
+            sla.eigvalsh,
+            lambda A: sla.eigh(A, eigvals_only=True),
+            lambda A: np.sort(la.eigvals(A)),
+        ],
         lambda A: sorted(mp.eigsy(A, eigvals_only=True)),
         DEFINITE,
     ),
@@ -61,6 +66,7 @@ FORMS = [
     ([sla.svdvals, lambda A: la.svd(A, compute_uv=False)], singular_values, ANY_SHAPE | SINGULAR),
     ([la.matrix_rank], lambda A: sum(x > 0 for x in singular_values(A)), ANY_SHAPE | SINGULAR),
     ([la.cond], lambda A: singular_values(A)[0] / singular_values(A)[-1], INVERTIBLE),
+    ([lambda A: la.cond(A, 1)], lambda A: mp.mnorm(A, 1) * mp.mnorm(A**-1, 1), INVERTIBLE),
     ([la.norm, sla.norm], lambda A: mp.mnorm(A, "f"), ANY_SHAPE),
     ([lambda A: la.norm(A, 1)], lambda A: mp.mnorm(A, 1), ANY_SHAPE),
     ([lambda A: la.norm(A, np.inf)], lambda A: mp.mnorm(A, "inf"), ANY_SHAPE),
@@ -121,7 +127,7 @@ def test_a_factor_that_is_not_unique_is_lapacks(A):
 @few
 @given(SQUARE)
 def test_the_moduli_of_general_eigenvalues(A):
-    moduli = sorted(map(precise, gated(lambda A: np.abs(la.eigvals(A)), A)))
+    moduli = list(map(precise, gated(lambda A: np.sort(np.abs(la.eigvals(A))), A)))
     truth = sorted(map(abs, mp.eig(mp.matrix(A.tolist()))[0]))
     # A defective eigenvalue costs mpmath three quarters of its digits.
     assert all(abs(a - b) < 1e-25 for a, b in zip(moduli, truth, strict=True))

@@ -59,7 +59,7 @@ def test_a_forged_certificate_refutes_nothing(tmp_path, forged, reason):
 
 
 def test_a_range_that_rounding_decided_proves_nothing(tmp_path):
-    source = CLAIMS.replace("integers(1, name", "integers(1, int(0.29 * 100), name")
+    source = CLAIMS.replace("integers(1, name", "integers(1, int(math.log(1000, 10)), name")
     claim = find(load_claims(write_claims(tmp_path / "claims.py", source)), "mine/one")
     assert "rounding decided the range of h" in replay(claim, {"h": 2}).reason
 

@@ -15,6 +15,7 @@ from ..claims.model import Body
 from ..claims.plain import has_floats
 from ..claims.results import Evidence, Outcome
 from ..exact.functions import EXACTLY
+from ..exact.number import Exact, known_order
 from ..exact.precision import LADDER, Ledger
 from . import measure
 from .driver import drive
@@ -119,6 +120,13 @@ def _doubted(decision: Decision) -> Decision:
     return Decision("holds", tie, doubt=COMPUTED)
 
 
+def _is_sharp(reading: Reading) -> bool:
+    """A tie with a side that cannot be told from 0 may be all cancellation, which more digits would show."""
+    sides = (side for side in (reading.lhs, reading.rhs) if isinstance(side, Exact))
+    is_around_zero = reading.open and any(known_order(side.value, 0) is None for side in sides)
+    return reading.informative and not is_around_zero
+
+
 class _Attempt:
     """The exact runs of one case."""
 
@@ -134,7 +142,7 @@ class _Attempt:
 
         decision = self._run(binary, LADDER[:2] if is_routine else LADDER, warm=warm)
         is_settled = (
-            decision.state == "holds" and decision.reading is not None and decision.reading.informative
+            decision.state == "holds" and decision.reading is not None and _is_sharp(decision.reading)
         )
         if (warm and decision.state == "refuted") or (is_routine and self._reached_cap and not is_settled):
             decision = self._run(binary, LADDER)

@@ -80,7 +80,7 @@ class Enumeration:
 
 
 def _on_cases(job: Callable[[Iterable[Case]], T], body: Body, cases: Cases) -> T:
-    """A list that cannot be made exactly, say one that is read from a file, is taken as it comes."""
+    """A list that cannot be made behind the gate at all is taken as it comes."""
     from ..gate.running import NotExact
 
     try:
@@ -104,14 +104,17 @@ def _spelled(body: Body, cases: Cases) -> Iterator[Case]:
         made = [world.twin(case) for case in islice(spelled[0], _BATCH)]
         return [Case(in_floats(case), partial(_as_made, case)) for case in made]
 
+    is_guessed = False
     while True:
-        record = Ledger(limit=_STEPS_PER_BATCH)
+        record = Ledger(limit=_STEPS_PER_BATCH, lenient=True)
         batch = run(EXACTLY, body, some_more, record, ladder=LADDER[1:2], warm=True)
         if record.tied:
             raise NotExact(confirm.TIED)
         if not batch:
             return
-        for case in batch:
+        # After an unlisted call, a float in the list may have been rounded.
+        is_guessed |= record.guessed
+        for case in [Case(case.inputs) for case in batch] if is_guessed else batch:
             # In floats the body gets the very values that it always got, if they are the same case.
             given = next(plain, None)
             yield replace(case, inputs=given) if given and nearly_equal(given, case.inputs) else case

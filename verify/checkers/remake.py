@@ -20,6 +20,7 @@ from ..exact.functions import using
 from ..exact.number import Exact
 from ..exact.precision import Forfeit, Ledger, ledger, working_at
 from ..gate.calls import Call, callee, described, is_inert
+from ..gate.modules import NOTES, Notes
 from ..gate.uncertain import binary
 from ..gate.values import rebuilt
 from ..gate.world import World
@@ -64,7 +65,11 @@ def remade_case(draw: Draw, body: Body, world: World) -> Any:
     ledger().lenient = True
     given = world.keyword(body, "given", None)
     _require_inside(described(st.fixed_dictionaries, given) if type(given) is dict else given, draw)
-    inputs = _Remaker(world).remade(draw)
+    token = NOTES.set(Notes())  # A composite strategy gives its lists to `sampled_from` as it runs.
+    try:
+        inputs = _Remaker(world).remade(draw)
+    finally:
+        NOTES.reset(token)
     ledger().lenient = False
     return inputs
 

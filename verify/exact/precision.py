@@ -46,6 +46,8 @@ class Ledger:
     """What runs is the top level of a module, and not a body."""
     lenient: bool = False
     """A call that has no exact form is made in floats, and its answer taken as it is."""
+    guessed: bool = False
+    """Such a call was made."""
     at_cap: bool = True
     tied: bool = False
     """Balls that overlapped at the precision cap were counted as equal."""

@@ -41,8 +41,9 @@ class Call(Trusted):
             if isinstance(error, Undecided) or _is_meant(error):
                 raise
             # Python's own complaint about a signature names the form, which the user never wrote.
-            detail = re.sub(r"^\S+\(\) ", "it ", str(error))
-            raise _at(self._site, f"has no exact form for these arguments ({detail})") from error
+            keyword = re.search(r"keyword argument '(\w+)'", str(error))
+            detail = f" ({keyword[1]}=)" if keyword else "" if "positional" in str(error) else f" ({error})"
+            raise _at(self._site, f"has no exact form for these arguments{detail}") from error
 
 
 def is_gated(value: Any) -> bool:
@@ -78,6 +79,7 @@ def callee(function: Any, site: str = "") -> Callable[..., Any]:
     if is_inert(function):
         return Call(partial(described, function), site)
     if ledger().lenient and (in_floats := form_of(guess)):
+        ledger().guessed = True
         return Call(partial(in_floats, function), site)
     raise _at(site, "has no exact form")
 

@@ -39,7 +39,7 @@ def run(
         world.is_warm = False
         result = job(world)
         # A cache would hand a tie on to later runs, where nothing would show it.
-        world.is_warm = warm and not (record.tied or record.ambiguous)
+        world.is_warm = warm and not (record.tied or record.ambiguous or record.guessed)
         return result
 
     try:

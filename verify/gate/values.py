@@ -5,14 +5,16 @@ Arrays hold those as objects. Booleans, `Fraction`s, text and containers are as 
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NoReturn
 
 import numpy as np
+from flint import arb
 
 from ..exact.functions import in_force
-from ..exact.number import Exact, Rational
+from ..exact.number import Exact, Rational, known_order
 from ..exact.precision import Forfeit, spend
 
 OBJECTS = np.dtype(object, metadata={"declared": True})
@@ -34,6 +36,10 @@ class Trusted:
         if name.startswith("_"):
             raise Forfeit(f"the attribute {name} has no exact form")
         return getattr(self, name)
+
+    def in_floats(self) -> Any:
+        """What a library is given in its place."""
+        raise Forfeit("cannot be handed to a library")
 
 
 class Real(Trusted):
@@ -179,6 +185,20 @@ def each(function: Callable[..., Any], *operands: Any) -> Any:
 
 def _as_entry(result: Any) -> Any:
     return np.bool_(result) if type(result) is bool else admit(result)
+
+
+def in_order(entries: Iterable[Any]) -> list[Any]:
+    """Sorted. The value of each rank rises with every entry, so overlapping balls need not be told apart."""
+    entries = list(entries)
+    if not any(type(x) is Exact for x in entries) or not all(isinstance(x, Exact) for x in entries):
+        return sorted(entries)
+    entries.sort(key=lambda x: arb(x.value).mid())
+    if all(known_order(a.value, b.value) in (-1, 0) for a, b in pairwise(entries)):
+        return entries
+    if not all(arb(x.value).is_finite() for x in entries):
+        return sorted(entries)
+    lows, highs = (sorted(end(arb(x.value)) for x in entries) for end in (arb.lower, arb.upper))
+    return [Exact(low.union(high)) for low, high in zip(lows, highs, strict=True)]
 
 
 def as_index(key: Any) -> Any:

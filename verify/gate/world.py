@@ -20,7 +20,7 @@ from ..exact.number import Exact
 from ..exact.precision import Forfeit, spend
 from .calls import callee, is_gated
 from .forms.draws import Draws
-from .modules import Declared, Modules
+from .modules import NOTES, Declared, Modules, Notes
 from .sources import function_code, is_users
 from .uncertain import rough
 from .values import OBJECTS, Trusted, Unknown, admit, known
@@ -83,7 +83,9 @@ class World:
 
     def sampled(self, elements: list[Any]) -> list[list[Any]]:
         """The twin of each list like this one that was given to `sampled_from`."""
-        lists = (pair for notes in self.modules.notes.values() for pair in notes.sampled)
+        lists = (
+            pair for notes in (*self.modules.notes.values(), NOTES.get(Notes())) for pair in notes.sampled
+        )
         return [twin for floats, twin in lists if nearly_equal(floats, elements)]
 
     def twin(self, value: Any, floats: ReadFloats = rough) -> Any:

@@ -227,7 +227,7 @@ class Expression(Real):
     def log_base(self, base: Any) -> Expression:
         quotient = self.log() / (base := real(base)).log()
         if self.fraction and base.fraction and (plain := sympy.log(self.expr, base.expr)).is_Rational:
-            return Expression(plain, quotient.needs)
+            return Expression(plain)
         return quotient
 
     def sin(self) -> Expression:
@@ -240,7 +240,8 @@ class Expression(Real):
         return self ** Fraction(1, 2)
 
     def cbrt(self) -> Expression:
-        return self ** Fraction(1, 3)
+        """The real root, as in `math` and NumPy."""
+        return self.maximum(0) ** Fraction(1, 3) - (-self).maximum(0) ** Fraction(1, 3)
 
     def log2(self) -> Expression:
         return self.log_base(2)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +12,10 @@ import sympy
 
 from ...claims.model import Body, Variant
 from ...claims.relations import Relation, equal, relations_in
-from ...exact.precision import LADDER, Forfeit, Ledger
+from ...exact.functions import EXACTLY
+from ...exact.precision import LADDER, Ledger
 from ...gate.calls import callee
+from ...gate.forms.own import as_fraction
 from ...gate.running import NotExact, run
 from ...gate.values import rebuilt
 from ...gate.world import World
@@ -148,22 +149,30 @@ class _Reader:
         return tuple(dict.fromkeys([*requirements([*terms, *stated]), *stated]))
 
 
-def _require_same_domain(world: World, body: Body, given: Given) -> None:
+def _require_same_domain(body: Body, given: Given) -> None:
     """The ends of a range may have been rounded, as in `integers(1, int(0.29 * 100))`."""
-    if isinstance(body, Variant) and body.control is None:
-        spelled = rebuilt(world.keyword(body, "given", None), attrgetter("fraction"), None)
-        for name, domain in spelled.items() if type(spelled) is dict else ():
-            if domain is not None and domain != given[name]:
-                raise Forfeit(
-                    f"rounding decided the range of {name}: write its ends with integers or Fractions"
-                )
+
+    def spelled(world: World) -> Any:
+        return rebuilt(world.keyword(body, "given", None), as_fraction, None)
+
+    if not isinstance(body, Variant) or body.control:
+        return
+    try:
+        domains = run(EXACTLY, body, spelled, Ledger())
+    except NotExact:
+        return
+    for name, domain in domains.items() if type(domains) is dict else ():
+        if domain is not None and domain != given[name]:
+            raise Unsupported(
+                f"rounding decided the range of {name}: write its ends with integers or Fractions"
+            )
 
 
 def state(body: Body, given: Given) -> Statement:
+    _require_same_domain(body, given)
     reader = _Reader(given)
 
     def job(world: World, arguments: dict[str, Any]) -> Statement:
-        _require_same_domain(world, body, given)
         stated: list[Any] = []
         token = STATED.set(stated)
         try:

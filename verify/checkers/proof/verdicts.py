@@ -191,7 +191,7 @@ def _witness(given: Given, finding: Finding, goal: Goal, relation: str) -> Witne
 
     inputs = as_inputs(given, {name: plain(x) for name, x in finding.point.items()})
     lhs, rhs = map(finding.values, goal.comparison.args)
-    digits = next((k for k in (6, 17, 60) if _shown(lhs, k) != _shown(rhs, k)), 6)
+    digits = next((k for k in (6, 17, 60) if lhs.digits(k) != rhs.digits(k)), 6)
     encoded = {name: encode(value) for name, value in inputs.items()}
     return Witness(encoded, _shown(lhs, digits), relation, _shown(rhs, digits), goal.label)
 

@@ -17,6 +17,7 @@ from ..values import (
     cast,
     dtype_of,
     each,
+    in_order,
     is_real,
     lift,
     store,
@@ -110,7 +111,11 @@ def bincount(x: Any, weights: Any = None, minlength: int = 0) -> np.ndarray:
 
 @listed("numpy: sort")
 def sort(a: Any, axis: Any = -1, kind: Any = None) -> Any:
-    return np.sort(as_array(a), axis, kind="stable")
+    ordered = as_array(a).flatten() if axis is None else as_array(a).copy()
+    lines = np.moveaxis(ordered, axis or 0, -1)
+    for index in np.ndindex(lines.shape[:-1]):
+        lines[index] = in_order(lines[index])
+    return ordered
 
 
 @listed("numpy: argsort")

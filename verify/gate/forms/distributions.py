@@ -32,16 +32,18 @@ def normal(loc: Any = 0, scale: Any = 1) -> Law:
     }
 
 
-def chi_square(df: Any) -> Law:
-    shape = real(df) / 2
+def chi_square(df: Any, loc: Any = 0, scale: Any = 1) -> Law:
+    shape, scale = real(df) / 2, real(scale) if scale > 0 else undefined()
 
     def half(x: Any) -> Exact:
-        return (real(x) / 2).maximum(0)
+        return ((x - loc) / scale / 2).maximum(0)
 
     return {
         "cdf": lambda x: incomplete_gamma("gamma_lower", shape, half(x)),
         "sf": lambda x: incomplete_gamma("gamma_upper", shape, half(x)),
-        "pdf": lambda x: half(x) ** (shape - 1) * exp(-half(x)) / gamma(shape) / 2 if x >= 0 else exact(0),
+        "pdf": lambda x: (
+            half(x) ** (shape - 1) * exp(-half(x)) / gamma(shape) / 2 / scale if x >= loc else exact(0)
+        ),
     }
 
 

@@ -44,6 +44,9 @@ class Draws(Trusted):
             raise AttributeError(name)
         return Call(lambda *arguments, **keywords: self._draw(name, arguments, keywords), name)
 
+    def in_floats(self) -> Any:
+        return self._generator
+
     def _draw(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if self._is_shared and not ledger().loading:
             raise Forfeit("draws from a generator that all cases share: seed one in the body")

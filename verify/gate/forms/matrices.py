@@ -87,7 +87,9 @@ def cholesky(a: Any, lower: bool = False) -> np.ndarray:
 
 
 @_in_both("eigh")
-def eigh(a: Any) -> _Eigh:
+def eigh(a: Any, *, eigvals_only: bool = False) -> Any:
+    if eigvals_only:
+        return linalg.eigenvalues(_symmetric(a))
     spend(len(a) ** 4)
     return _Eigh(*factors.eigensystem(_symmetric(a)))
 
@@ -164,7 +166,9 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
 
 
 @listed("numpy.linalg: cond")
-def condition_number(x: Any) -> Any:
+def condition_number(x: Any, p: Any = None) -> Any:
+    if p is not None and p != 2:
+        return norm(x, p) * norm(inverse(x), p)
     values = singular_values(x)
     return values[0] / values[-1] if values[-1] > 0 else exact(math.inf)
 

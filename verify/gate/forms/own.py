@@ -14,15 +14,27 @@ from hypothesis.errors import UnsatisfiedAssumption
 from ...claims.plain import has_floats
 from ...exact.functions import EXACTLY, using
 from ...exact.logistic_line import LogisticLine
-from ...exact.number import Exact, exact
-from ...exact.precision import Forfeit, Ledger, ledger, working_at
+from ...exact.number import Exact, Rational, exact
+from ...exact.precision import Forfeit, Ledger, working_at
 from ...reference.mlsa.log_ratio import LogRatio
 from ..calls import Call, callee, described, is_gated
 from ..modules import NOTES, Declared, Notes
 from ..state import held_by
 from ..table import METHODS, Form, adapted, as_they_are, listed
 from ..uncertain import binary
-from ..values import Unknown, admit, as_array, as_numbers, as_reals, dtype_of, each, known, lift
+from ..values import (
+    Trusted,
+    Unknown,
+    admit,
+    as_array,
+    as_numbers,
+    as_reals,
+    dtype_of,
+    each,
+    known,
+    lift,
+    rebuilt,
+)
 
 _VOTES = np.array([exact(0), exact(0.5), exact(1)])
 _HALVES = {id(vote): vote.approximate() for vote in _VOTES}
@@ -53,16 +65,27 @@ def assume(condition: Any) -> bool:
 
 @listed("hypothesis.strategies: sampled_from", only=EXACTLY)
 def sampled_from(elements: Any) -> Unknown:
-    if ledger().loading and isinstance(elements, list | tuple | np.ndarray):
+    if isinstance(elements, list | tuple | np.ndarray):
         parts = list(held_by([list(elements)]))
         if all(isinstance(part, _PLAIN) for part in parts):
-            NOTES.get().sampled.append((floats := in_floats(list(elements)), list(elements)))
+            NOTES.get(Notes()).sampled.append((floats := in_floats(list(elements)), list(elements)))
             if not has_floats(floats):
                 return described(st.sampled_from, floats)
     return Unknown("a strategy has no exact form", inert=True)
 
 
 listed("hypothesis.strategies: just", only=EXACTLY)(lambda value: sampled_from([value]))
+
+
+@listed("hypothesis.strategies: fractions", only=EXACTLY)
+def fractions(*ends: Any, **keywords: Any) -> Unknown:
+    return described(st.fractions, *rebuilt(ends, as_fraction, None), **rebuilt(keywords, as_fraction, None))
+
+
+def as_fraction(x: Exact) -> Fraction | float:
+    return Fraction(x.numerator, x.denominator) if isinstance(x, Rational) else x.approximate()
+
+
 listed("hypothesis: reject")(lambda: assume(False))
 
 
@@ -159,6 +182,8 @@ def in_floats(value: Any) -> Any:
     """The nearest floats, for a solver or a generator whose answer is taken as an input."""
     if isinstance(value, Exact):
         return value.approximate()
+    if isinstance(value, Trusted):
+        return value.in_floats()
     if isinstance(value, np.ndarray):
         if value.dtype != object:
             return value.copy()
@@ -192,7 +217,12 @@ def _original(twin: Any) -> Any:
 def guess(solver: Any, /, *arguments: Any, **keywords: Any) -> Any:
     solver, arguments, keywords = in_floats((solver, arguments, keywords))
     with using(None), working_at(53, Ledger(running=False)):
-        answer = np.asarray(solver(*arguments, **keywords))
-    if answer.dtype.kind not in "biuf":
-        raise Forfeit("gives something other than numbers")
-    return binary(answer) if answer.dtype.kind == "f" else admit(answer)[()]
+        answer = solver(*arguments, **keywords)
+    return _as_input(answer)
+
+
+def _as_input(answer: Any) -> Any:
+    if type(answer) in (list, tuple):
+        return type(answer)(map(_as_input, answer))
+    is_float = isinstance(answer, float | np.ndarray | np.floating) and np.asarray(answer).dtype.kind == "f"
+    return binary(answer) if is_float else admit(answer)

@@ -18,7 +18,7 @@ from .. import hooks, operators
 from ..calls import Call, callee, is_gated
 from ..rewrite import MARK
 from ..table import METHODS, Form, adapted, as_they_are, listed
-from ..values import Real, Trusted, Unknown, admit, is_real, known, lift
+from ..values import Real, Trusted, Unknown, admit, in_order, is_real, known, lift
 
 as_they_are(
     "builtins: abs all any bin bool chr enumerate frozenset int len list next ord range repr reversed",
@@ -63,7 +63,6 @@ def _name(function: Any) -> str:
 
 adapted(
     _gating_keys,
-    "builtins: sorted",
     "dataclasses: field",
     "heapq: nlargest nsmallest",
     "bisect: bisect_left bisect_right insort",
@@ -140,6 +139,13 @@ def _extreme(builtin: Form, of_two: Form) -> Form:
 
 listed("builtins: max")(_extreme(max, operators.larger))
 listed("builtins: min")(_extreme(min, operators.smaller))
+
+
+@listed("builtins: sorted")
+def ordered(items: Iterable[Any], *, key: Any = None, reverse: bool = False) -> list[Any]:
+    if key is not None:
+        return _gating_keys(sorted)(items, key=key, reverse=reverse)
+    return in_order(items)[:: -1 if reverse else 1]
 
 
 @listed("builtins: isinstance")

@@ -5,13 +5,12 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb
 
-from ...exact.number import Exact, real
+from ...exact.number import real
 from ...exact.precision import Forfeit
 from ..operators import divide, multiply, subtract
 from ..table import listed
-from ..values import admit, as_array, as_numbers, as_reals, each, lift
+from ..values import admit, as_array, as_numbers, as_reals, each, in_order, lift
 from .elementary import maximum, minimum, sqrt
 
 
@@ -79,19 +78,9 @@ def correlation(x: Any, y: Any = None, rowvar: bool = True) -> Any:
     return divide(C, each(sqrt, np.outer(np.diag(C), np.diag(C))))
 
 
-def _in_order(entries: np.ndarray) -> list[Any]:
-    """Each value of a rank rises with every entry, so overlapping balls need not be told apart."""
-    if not any(type(x) is Exact for x in entries):
-        return sorted(entries)
-    if any(x.is_infinite() for x in entries):
-        return sorted(entries)
-    lows, highs = (sorted(end(arb(x.value)) for x in entries) for end in (arb.lower, arb.upper))
-    return [Exact(low.union(high)) for low, high in zip(lows, highs, strict=True)]
-
-
 @listed("numpy: quantile")
 def quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False) -> Any:
-    if method not in ("linear", "lower", "higher", "inverted_cdf"):
+    if method not in ("linear", "lower", "higher", "nearest", "midpoint", "inverted_cdf"):
         raise Forfeit(f"has no exact form for the method {method!r}")
     a = as_reals(a)
     lines = a.ravel() if axis is None else np.moveaxis(a, axis, -1)
@@ -103,14 +92,14 @@ def quantile(a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdi
             return ordered[max(math.ceil(share * len(ordered)) - 1, 0)]
         place = lift(share) * (len(ordered) - 1)
         low, high = ordered[math.floor(place)], ordered[math.ceil(place)]
-        if method != "linear" or low is high:
-            return low if method == "lower" else high
-        return low + (high - low) * (place - math.floor(place))
+        if method in ("lower", "higher", "nearest") or low is high:
+            return ordered[round(place)] if method == "nearest" else low if method == "lower" else high
+        return low + (high - low) * (place - math.floor(place) if method == "linear" else Fraction(1, 2))
 
     shares = as_numbers(q)
     result = np.empty(shares.shape + lines.shape[:-1], dtype=object)
     for line in np.ndindex(lines.shape[:-1]):
-        ordered = _in_order(lines[line])
+        ordered = in_order(lines[line])
         for index, share in np.ndenumerate(shares):
             result[index + line] = of_line(ordered, share)
     if keepdims:
