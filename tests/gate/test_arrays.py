@@ -20,7 +20,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from verify.gate.forms.own import in_floats
+from verify.gate.floats import in_floats
 from verify.gate.running import NotExact
 from verify.gate.table import LISTED
 

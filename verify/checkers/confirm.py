@@ -15,8 +15,9 @@ from ..claims.model import Body
 from ..claims.plain import has_floats
 from ..claims.results import Evidence, Outcome
 from ..exact.functions import EXACTLY
-from ..exact.number import Exact, known_order
+from ..exact.number import Exact
 from ..exact.precision import LADDER, Ledger
+from ..exact.raw import known_order
 from . import measure
 from .driver import drive
 from .measure import TIE, Reading

@@ -17,7 +17,8 @@ from hypothesis.strategies import SearchStrategy
 from ..claims.model import Body
 from ..claims.plain import encode, floats_in, has_floats
 from ..exact.functions import using
-from ..exact.number import Exact, known_order
+from ..exact.number import Exact
+from ..exact.raw import known_order
 from ..gate.uncertain import is_short_decimal, written
 from .climber import BACKEND, climbing
 from .confirm import Case, Inputs

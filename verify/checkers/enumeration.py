@@ -92,7 +92,7 @@ def _on_cases(job: Callable[[Iterable[Case]], T], body: Body, cases: Cases) -> T
 def _spelled(body: Body, cases: Cases) -> Iterator[Case]:
     """The list as it is made behind the gate, where rounding neither alters a case nor adds or drops one."""
     from ..gate.calls import callee
-    from ..gate.forms.own import in_floats
+    from ..gate.floats import in_floats
     from ..gate.running import NotExact, run
     from ..gate.world import World
 

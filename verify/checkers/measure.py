@@ -11,8 +11,9 @@ import numpy as np
 from ..claims.plain import encode
 from ..claims.relations import Relation, relations_in
 from ..claims.results import Witness
-from ..exact.number import Exact, Rational, exact, known_order, real, require_tie
+from ..exact.number import Exact, Rational, exact, real
 from ..exact.precision import Undecided, spend
+from ..exact.raw import known_order, require_tie
 
 TIE = 1e-9
 """Floats that are this close, relative to their size, could lie either way round."""

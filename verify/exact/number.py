@@ -18,14 +18,10 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from .precision import Forfeit, Undecided, ledger
+from .raw import MOST_ROOT, POWER_BITS, add, known_order, multiply, order, power, root
 
-# The widest ball that may still count as a tie.
-_NARROW = 2.0**-30
-# A rational power beyond this many bits becomes a ball, so that 2 ** 10**12 cannot hang a run.
-_POWER_BITS = 1 << 20
 # An iteration can double a fraction's length at each step. This many times the precision makes it a ball.
 _LONGEST = 64
-_MOST_ROOT = 64
 
 
 def exact(value: Any) -> Exact:
@@ -81,83 +77,6 @@ def _raw(other: Any) -> Any:
     return fmpq(int(other.numerator), int(other.denominator)) if isinstance(other, numbers.Rational) else None
 
 
-def known_order(a: Any, b: Any) -> int | None:
-    """The sign of a - b for flint's numbers, or None where their balls overlap."""
-    if type(a) is not type(b):
-        a, b = arb(a), arb(b)
-    # Overlapping balls compare False every way, so each case is asked for in turn.
-    if a < b:
-        return -1
-    if a > b:
-        return 1
-    # One ball stands for one number, however wide it is.
-    return 0 if a == b or (a is b and a.is_finite()) else None
-
-
-def require_tie(a: Any, b: Any) -> None:
-    """Raises `Undecided` unless two overlapping balls are as narrow as they will get."""
-    a, b = arb(a), arb(b)
-    if a.is_nan() or b.is_nan():
-        raise Undecided("a number is undefined")
-    if not (ledger().at_cap and (a - b).rad() < _NARROW * (abs(a.mid()) + abs(b.mid()) + 1)):
-        raise Undecided(f"cannot order {a.str(10)} and {b.str(10)}")
-
-
-def _order(a: Any, b: Any) -> int:
-    if (order := known_order(a, b)) is not None:
-        return order
-    require_tie(a, b)
-    ledger().tied = True
-    return 0
-
-
-def _root(base: Any, degree: int) -> Any:
-    if type(base) is fmpq and base >= 0:
-        root = fmpq(base.p.root(degree), base.q.root(degree))
-        if root**degree == base:
-            return root
-    sign = _order(base, fmpq(0)) if not arb(base).is_nan() and not base >= 0 else 1
-    if sign < 0 or arb(base).is_nan():
-        return arb.nan()
-    base = arb(base).nonnegative_part() if arb(base).is_finite() else base
-    if degree == 2 or base > 0:
-        return base.sqrt() if degree == 2 else base.root(degree)
-    return base if base.is_zero() else arb(0).union(base.upper().root(degree)).nonnegative_part()
-
-
-def _power(base: Any, exponent: Any) -> Any:
-    if type(exponent) is fmpq and 1 < exponent.q <= _MOST_ROOT:
-        return _power(_root(base, int(exponent.q)), fmpq(exponent.p))
-    if type(exponent) is fmpq and exponent.q == 1:
-        k = int(exponent.p)
-        if type(base) is fmpq and abs(k) * base.height_bits() <= _POWER_BITS:
-            return base**k
-        if k > 0 and arb(base).is_finite() and arb(base).contains(0):
-            # flint gives NaN for a power of a ball around zero.
-            around = arb(0, (abs(arb(base)).upper() ** k).upper())
-            return around if k % 2 else around.nonnegative_part()
-        return arb(base) ** k
-    if base == 1 or (base == 0 and exponent > 0):
-        return base
-    return arb(base) ** arb(exponent)
-
-
-def _multiply(a: Any, b: Any) -> Any:
-    if type(a) is fmpq and type(b) is fmpq:
-        return a * b
-    # A square is not negative, and zero times a ball is a rational again.
-    product = _power(a, fmpq(2)) if a is b else a * b
-    return fmpq(0) if product.is_zero() else product
-
-
-def _add(a: Any, b: Any) -> Any:
-    total = a + b
-    # Rounding outward would put a sum of squares on both sides of zero.
-    if type(total) is arb and not total >= 0 and a >= 0 and b >= 0 and total.is_finite():
-        return total.nonnegative_part()
-    return total
-
-
 def _floor_divide(a: Any, b: Any) -> Any:
     return fmpq(math.floor(_wrap(a / b)))
 
@@ -181,7 +100,7 @@ def _binary(op: Callable[[Any, Any], Any]) -> tuple[Callable[..., Any], Callable
 def _comparison(op: Callable[[int, int], bool]) -> Callable[..., Any]:
     def compare(self: Exact, other: Any) -> Any:
         raw = _raw(other)
-        return NotImplemented if raw is None else op(_order(self.value, raw), 0)
+        return NotImplemented if raw is None else op(order(self.value, raw), 0)
 
     return compare
 
@@ -204,13 +123,13 @@ class Exact:
     def __init__(self, value: Any) -> None:
         self.value = value
 
-    __add__, __radd__ = _binary(_add)
+    __add__, __radd__ = _binary(add)
     __sub__, __rsub__ = _binary(operator.sub)
-    __mul__, __rmul__ = _binary(_multiply)
+    __mul__, __rmul__ = _binary(multiply)
     __truediv__, __rtruediv__ = _binary(operator.truediv)
     __floordiv__, __rfloordiv__ = _binary(_floor_divide)
     __mod__, __rmod__ = _binary(lambda a, b: a - b * _floor_divide(a, b))
-    __pow__, __rpow__ = _binary(_power)
+    __pow__, __rpow__ = _binary(power)
     __and__, __rand__ = _binary(_on_integers(operator.and_))
     __or__, __ror__ = _binary(_on_integers(operator.or_))
     __xor__, __rxor__ = _binary(_on_integers(operator.xor))
@@ -236,11 +155,11 @@ class Exact:
         """Rational where it is so, as log₁₀ 1000 and log₄ 8 are."""
         base = real(base)
         quotient = self.log() / base.log()
-        if type(self) is type(base) is Rational and abs(quotient.value) < _POWER_BITS:
-            nearest = Fraction(quotient.approximate()).limit_denominator(_MOST_ROOT)
+        if type(self) is type(base) is Rational and abs(quotient.value) < POWER_BITS:
+            nearest = Fraction(quotient.approximate()).limit_denominator(MOST_ROOT)
             if arb(quotient.value).overlaps(arb(_raw(nearest))):
-                power = _power(base.value, _raw(nearest))
-                if type(power) is fmpq and power == self.value:
+                raised = power(base.value, _raw(nearest))
+                if type(raised) is fmpq and raised == self.value:
                     return exact(nearest)
         return quotient
 
@@ -251,17 +170,17 @@ class Exact:
         return self.log_base(10)
 
     def sqrt(self) -> Exact:
-        return _wrap(_root(self.value, 2))
+        return _wrap(root(self.value, 2))
 
     def cbrt(self) -> Exact:
-        return -(-self).cbrt() if self < 0 else _wrap(_root(self.value, 3))
+        return -(-self).cbrt() if self < 0 else _wrap(root(self.value, 3))
 
     def maximum(self, other: Any) -> Any:
         """Overlapping balls give a ball that holds the larger, with no need to know which it is."""
         if (raw := _raw(other)) is None:
             return max(self, other)
-        order = known_order(self.value, raw)
-        return Exact(arb(self.value).max(arb(raw))) if order is None else self if order >= 0 else real(other)
+        sign = known_order(self.value, raw)
+        return Exact(arb(self.value).max(arb(raw))) if sign is None else self if sign >= 0 else real(other)
 
     def minimum(self, other: Any) -> Any:
         return -(-self).maximum(-other)

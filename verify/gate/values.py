@@ -14,8 +14,9 @@ import numpy as np
 from flint import arb
 
 from ..exact.functions import in_force
-from ..exact.number import Exact, Rational, known_order
+from ..exact.number import Exact, Rational
 from ..exact.precision import Forfeit, spend
+from ..exact.raw import known_order
 
 OBJECTS = np.dtype(object, metadata={"declared": True})
 """Marks an array that the body itself made with dtype=object, and which NumPy would never cast."""

@@ -6,8 +6,9 @@ from itertools import groupby
 import numpy as np
 from flint import arb, arb_mat
 
-from ..exact.number import Exact, exact, known_order
+from ..exact.number import Exact, exact
 from ..exact.precision import Undecided
+from ..exact.raw import known_order
 from .entries import from_flint, to_flint
 from .spectrum import eigenvalues, independent_columns
 from .systems import identity, solve

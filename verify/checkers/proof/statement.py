@@ -15,7 +15,7 @@ from ...claims.relations import Relation, equal, relations_in
 from ...exact.functions import EXACTLY
 from ...exact.precision import LADDER, Ledger
 from ...gate.calls import callee
-from ...gate.forms.own import as_fraction
+from ...gate.floats import as_fraction
 from ...gate.running import NotExact, run
 from ...gate.values import rebuilt
 from ...gate.world import World

@@ -39,7 +39,7 @@ def rounding_in(simulation: Simulation, trial: Trial, rungs: Rungs) -> str:
 
 
 def _rounded_keyword(body: Body, declared: dict[str, Any]) -> str | None:
-    from ...gate.forms.own import in_floats as nearest
+    from ...gate.floats import in_floats as nearest
     from ...gate.running import NotExact, run
 
     def spelled(world: World) -> dict[str, Any]:

@@ -8,11 +8,11 @@ import numpy as np
 from ...exact.functions import is_exact
 from ...exact.precision import Forfeit, ledger
 from ..calls import Call
+from ..floats import in_floats
 from ..operators import add, multiply, subtract
 from ..table import Form, adapted
 from ..uncertain import binary, rough
 from ..values import Trusted, admit, as_array
-from .own import in_floats
 
 # Each float of these is a point where the law has mass. Others can be rounded off their support, as a gamma
 # variable is onto 0.
