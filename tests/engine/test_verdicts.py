@@ -43,6 +43,7 @@ def test_false_claim_is_refuted_exactly_and_shrunk():
 def test_violation_below_rounding_is_found():
     result = run(lambda a, b: at_most(a + b + 1, a + b + 1 - Fraction(1, 10**40)))
     assert (result.verdict, result.evidence) == ("refuted", "exact")
+    assert result.counterexample.lhs == f"{result.counterexample.rhs} + 1e-40"
 
 
 @pytest.mark.parametrize("seed", range(3))

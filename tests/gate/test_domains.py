@@ -213,6 +213,11 @@ def test_a_bundled_certificate_replays_in_its_domain(claim):
             "at_most(math.ceil(0.28 * n), 7 + stats.beta.rvs(1, 9, random_state=rng))",
             "suspect",
         ),
+        (
+            "tail_claim('t/c', probability=0.01, n=5)",
+            "at_most(np.linalg.matrix_rank(rng.multivariate_normal([0, 0], [[1, 3], [3, 9]], n)), 1)",
+            "suspect",
+        ),
         ("tail_claim('t/c', probability=0.01, n=1)", "less_than(0, rng.gamma(0.001))", "suspect"),
         (
             "mean_claim('t/c', n=25, within=9)",

@@ -48,8 +48,16 @@ class Reading:
 
     def witness(self, inputs: dict[str, Any]) -> Witness:
         relation = _NEGATION[self.kind] if self.violated else self.kind
-        digits = next((k for k in (6, 17, 60) if abs(self.gap) > 10.0 ** (2 - k)), 17)
-        sides = _shown(self.lhs, digits), relation, _shown(self.rhs, digits)
+        digits = 6 if abs(self.gap) > 1e-4 else 17
+        lhs, rhs = _shown(self.lhs, digits), _shown(self.rhs, digits)
+        if (
+            self.violated
+            and self.kind != "⊆"
+            and lhs == rhs
+            and (apart := exact(self.lhs) - exact(self.rhs)).value != 0
+        ):
+            lhs = f"{rhs} {'+' if apart.value > 0 else '-'} {abs(apart).digits(3)}"
+        sides = lhs, relation, rhs
         return Witness({name: encode(value) for name, value in inputs.items()}, *sides, self.label)
 
 

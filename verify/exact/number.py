@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from .precision import Forfeit, Undecided, ledger
+from .precision import LADDER, Forfeit, Undecided, ledger
 from .raw import MOST_ROOT, POWER_BITS, add, known_order, multiply, order, power, root
 
 # An iteration can double a fraction's length at each step. This many times the precision makes it a ball.
@@ -250,7 +250,8 @@ class Exact:
 
     def approximate(self) -> float:
         """The nearest float: for display, or as a first guess that is then checked exactly."""
-        return float(arb(self.value).mid())
+        with ctx.workprec(LADDER[0]):
+            return float(arb(self.value).mid())
 
     def digits(self, count: int) -> str:
         """For display. Unlike a float, it neither overflows nor underflows."""
@@ -260,24 +261,24 @@ class Exact:
         with ctx.workprec(4 * count + 32):
             return "0" if self.value == 0 else str(arb(self.value).str(count, radius=False))
 
-    def _as_written(self) -> float:
-        """A body may compute with text, so it gets the text of a number only where that is all of it."""
-        nearest = self.approximate()
-        if self.is_infinite() or (
-            type(self) is Rational and math.isfinite(nearest) and self == Fraction(repr(nearest))
-        ):
-            return nearest
-        raise Forfeit(f"turns {self.digits(6)}... into text, which rounds it")
-
     def __repr__(self) -> str:
-        if ledger().running:
-            return repr(self._as_written())
-        return str(self.value) if type(self) is Rational else self.digits(12)
+        if not ledger().running:
+            return str(self.value) if type(self) is Rational else self.digits(12)
+        # A body may compute with text, so it gets only text that the float's rounding does not affect.
+        text = repr(self.approximate())
+        if self.is_infinite() or (type(self) is Rational and "n" not in text and self == Fraction(text)):
+            return text
+        raise Forfeit(f"turns {self.digits(6)}... into text, which rounds it")
 
     def __format__(self, spec: str) -> str:
         if not spec:
             return repr(self)
-        return format(self._as_written() if ledger().running else self.approximate(), spec)
+        nearest = self.approximate()
+        if ledger().running and known_order(self.value, exact(nearest).value) != 0:
+            low, high = math.nextafter(nearest, -math.inf), math.nextafter(nearest, math.inf)
+            if format(low, spec) != format(high, spec) or not exact(low) < self < exact(high):
+                raise Forfeit(f"turns {self.digits(6)}... into text, which rounds it")
+        return format(nearest, spec)
 
     def __deepcopy__(self, memo: Any) -> Exact:
         return self

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 # The last rung tells 1 from 1 plus the square of the smallest float.
 LADDER = (128, 512, 4096)
+UNDECIDED = "exact arithmetic could not decide it"
 TOO_LONG = "takes too long in exact arithmetic"
 
 

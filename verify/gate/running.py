@@ -8,7 +8,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from ..claims.failures import explain
 from ..claims.model import Body
 from ..exact.functions import Arithmetic, using
-from ..exact.precision import LADDER, Forfeit, Ledger, Undecided, until_decided
+from ..exact.precision import LADDER, UNDECIDED, Forfeit, Ledger, Undecided, until_decided
 from .modules import why_not_exact
 from .world import World, world_of
 
@@ -49,6 +49,6 @@ def run(
     except UnsatisfiedAssumption:
         raise
     except Undecided as error:
-        raise NotExact(f"exact arithmetic could not decide it: {explain(error, named=False)}") from error
+        raise NotExact(f"{UNDECIDED}: {explain(error, named=False)}") from error
     except (Forfeit, Exception, SystemExit) as error:
         raise NotExact(why_not_exact(error)) from error

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...claims.model import Body, Trial
 from ...exact.functions import EXACTLY
-from ...exact.precision import Ledger
+from ...exact.precision import UNDECIDED, Ledger
 from ..confirm import FEWER_STEPS, Case, Decision, decide, in_floats
 from ..measure import TIE
 from .sampling import Reader
@@ -72,5 +72,7 @@ def _rerun(
     for attempt in [replace(case, meant=sampled_exactly), case] if simulation.given else [case]:
         if (decision := decide(body, attempt, floats=floats, limit=FEWER_STEPS)).evidence == "exact":
             break
+    if decision.doubt.startswith(UNDECIDED):
+        return False, decision
     reading = decision.reading if decision.state in ("refuted", "suspect") else None
     return reading is not None and abs(reading.gap - floats.gap) <= _APART, decision
