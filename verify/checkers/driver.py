@@ -40,8 +40,7 @@ def drive(
     _scratch_folder()
     errors: list[Exception] = []
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
+    settings = hypothesis.settings(
         max_examples=cases,
         backend=backend,
         phases=[Phase.generate, Phase.target, Phase.shrink],
@@ -53,6 +52,9 @@ def drive(
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
+
+    @hypothesis.seed(seed)
+    @settings
     @hypothesis.given(strategy)
     def test(case: Any) -> None:
         try:

@@ -153,6 +153,6 @@ class _Hunt:
 
 def _fingerprint(inputs: Inputs) -> int:
     try:
-        return hash(pickle.dumps(inputs))
+        return hash(pickle.dumps(inputs, pickle.HIGHEST_PROTOCOL))
     except (pickle.PicklingError, AttributeError, TypeError):
         return hash(repr(inputs))

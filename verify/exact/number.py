@@ -250,8 +250,10 @@ class Exact:
 
     def approximate(self) -> float:
         """The nearest float: for display, or as a first guess that is then checked exactly."""
-        with ctx.workprec(LADDER[0]):
-            return float(arb(self.value).mid())
+        if ctx.prec < LADDER[0]:  # Outside a run, where the conversion would cut the last digit short.
+            with ctx.workprec(LADDER[0]):
+                return self.approximate()
+        return float(arb(self.value).mid())
 
     def digits(self, count: int) -> str:
         """For display. Unlike a float, it neither overflows nor underflows."""

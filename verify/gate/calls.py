@@ -48,9 +48,10 @@ class Call(Trusted):
 
 def is_gated(value: Any) -> bool:
     """Whether this function, class or instance was made by rewritten code."""
-    if type(value) is FunctionType:
-        return PREFIX + "callee" in value.__builtins__  # type: ignore[attr-defined]
-    return hasattr(value if isinstance(value, type) else type(value), MARK)
+    kind = type(value)
+    if kind is FunctionType:
+        return PREFIX + "callee" in value.__builtins__
+    return hasattr(value if isinstance(value, type) else kind, MARK)
 
 
 def callee(function: Any, site: str = "") -> Callable[..., Any]:

@@ -93,9 +93,8 @@ def finite(values: Any, name: str) -> Array:
 def binary(values: Any, name: str) -> Array:
     """The booleans that an array of 0s and 1s stands for."""
     array = numeric(values, name)
-    if array.dtype == object:
-        array = fractions(array, name)
-    ones, zeros = array == 1, array == 0
+    whole, one = over_one_denominator(array, name) if array.dtype == object else (array, 1)
+    ones, zeros = whole == one, whole == 0
     if np.count_nonzero(ones) + np.count_nonzero(zeros) < array.size:
         raise InputError(f"{name} must be 0 or 1; found {finite(array, name)[~(ones | zeros)].flat[0]}")
     return ones
