@@ -1,9 +1,9 @@
 """A finite class on a sample, with the quantities that the paper's statements speak of."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -138,11 +138,15 @@ class Sample:
     def level_sets_matter(self, predictions: np.ndarray) -> bool:
         return bool((abs(predictions - self.whole_class) * 10**9 > abs(self.whole_class)).any())
 
+    @cached_property
+    def _log_tolerance(self) -> Callable[[Any], mlsa.LogRatio]:
+        """Likelihoods tie at the edges of levels by their very structure, so the edges are exact."""
+        M = mlsa.LogRatio(self.span)
+        return cache(lambda k: M * (k if isinstance(k, int) else Fraction(k)))
+
     def _arguments(self, grid: Iterable[Any]) -> dict[str, Any]:
         if self.y is None:
-            # Likelihoods tie at the edges of levels by their very structure, so the edges are exact.
-            M, y = mlsa.LogRatio(self.span), None
-            tolerances = [M * (k if isinstance(k, int) else Fraction(k)) for k in grid]
+            y, tolerances = None, list(map(self._log_tolerance, grid))
         else:
             M, y = self.M, self.y[self.seen]
             tolerances = [k * M for k in grid]

@@ -7,7 +7,6 @@ scale. It works below the strategies, so every case is one that the claim's stra
 
 import math
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -52,7 +51,7 @@ class Climb:
             self._start_over(2 * self._patience)
         self._exploring -= 1
         self._drawn: dict[Key, Any] = {}
-        self._seen: Counter[Key] = Counter()
+        self._seen: dict[Key, int] = {}
         self._parent: dict[Key, Any] = {}
         self._changed: set[Key] = set()
         self._is_leap, leap, self._leap = bool(self._leap), self._leap, {}
@@ -82,8 +81,8 @@ class Climb:
     def choose(
         self, kind: Key, fresh: Callable[[], Any], nudge: Callable[[Any], Any], fit: Callable[[Any], Any]
     ) -> Any:
-        self._seen[kind] += 1
-        key = (*kind, self._seen[kind])
+        self._seen[kind] = place = self._seen.get(kind, 0) + 1
+        key = (*kind, place)
         if key not in self._parent:
             value = fresh()
         elif key not in self._changed:
@@ -135,13 +134,13 @@ class Provider(PrimitiveProvider):
 
         def fresh() -> int:
             if high - low < 8:
-                return self.random.randint(low, high)
+                return low + self.random.randrange(high - low + 1)
             return self._fresh(kind, low, high, self.random.randint, lambda: int(self._scale(high - low, 1)))
 
         def nudge(old: int) -> int:
             return old + self.random.choice((-1, 1)) * int(self._scale(max(2, (high - low) // 2), 1))
 
-        return self.climb.choose(kind, fresh, nudge, lambda value: min(max(value, low), high))
+        return self.climb.choose(kind, fresh, nudge, lambda x: low if x < low else high if x > high else x)
 
     def draw_float(
         self,

@@ -57,12 +57,10 @@ def is_gated(value: Any) -> bool:
 def callee(function: Any, site: str = "") -> Callable[..., Any]:
     """What to call in place of `function`. It adds no frame to the body's own calls, so `super()` works."""
     kind = type(function)
-    if kind is FunctionType and is_gated(function):
+    if (kind is FunctionType and is_gated(function)) or (kind is MethodType and is_gated(function.__func__)):
         return function
     if (form := form_of(function)) is not None:
         return Call(form, site)
-    if kind is MethodType and is_gated(function.__func__):
-        return function
     if getattr(function, "__name__", "") == "__init__" and is_gated(getattr(function, "__self__", None)):
         return function  # That of a dataclass or of `object`, reached through `super()`.
     if kind is Call:

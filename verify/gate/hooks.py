@@ -24,6 +24,7 @@ from .values import Real, Trusted, Unknown, admit, as_array, as_index, dtype_of,
 
 _BASES = (object, abc.ABC, enum.Enum, enum.IntEnum, enum.StrEnum, typing.NamedTuple, typing.Protocol)
 _OF_ARRAYS = frozenset({"shape", "ndim", "size", "T", "mT", "flat"})
+_NUMBERS = (int, Exact, np.bool_)
 _PLAIN = (int, str, bytes, ModuleType, type(None))
 
 _decimal = lru_cache(maxsize=4096)(Fraction)
@@ -54,13 +55,13 @@ def attribute(owner: Any, name: str) -> Any:
         return _of_array(owner, name)
     if isinstance(owner, Trusted):
         return owner.attribute(name)
-    # In floats this is often one of NumPy's scalars, which have an array's methods.
-    is_numpys = isinstance(owner, int | Exact) and not hasattr(owner, name) and hasattr(np.ndarray, name)
-    if is_numpys or isinstance(owner, np.bool_):
-        return owner if name in ("T", "real") else _of_array(as_array(owner), name)
-    if isinstance(owner, Exact) and (name.startswith("_") or name == "value"):
-        raise Forfeit(f"the attribute {name} has no exact form")
-    if (isinstance(owner, ModuleType) or callable(owner)) and not _is_own(owner):
+    if isinstance(owner, _NUMBERS):
+        # In floats this is often one of NumPy's scalars, which have an array's methods.
+        if isinstance(owner, np.bool_) or (not hasattr(owner, name) and hasattr(np.ndarray, name)):
+            return owner if name in ("T", "real") else _of_array(as_array(owner), name)
+        if isinstance(owner, Exact) and (name.startswith("_") or name == "value"):
+            raise Forfeit(f"the attribute {name} has no exact form")
+    elif (isinstance(owner, ModuleType) or callable(owner)) and not _is_own(owner):
         return from_library(owner, name)
     value = getattr(owner, name)
     return admit(value) if isinstance(value, float) else value

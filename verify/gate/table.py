@@ -50,7 +50,7 @@ def listed(*groups: str, only: Arithmetic | None = None) -> Callable[[F], F]:
 
 
 def form_of(function: Any) -> Form | None:
-    if isinstance(function, Trusted | Unknown) or type(function).__hash__ is None or not callable(function):
+    if isinstance(function, (Trusted, Unknown)) or type(function).__hash__ is None or not callable(function):
         return None
     form = _forms.get((function, in_force())) or _forms.get((function, None))
     if form is None and _resolve():
@@ -59,7 +59,7 @@ def form_of(function: Any) -> Form | None:
 
 
 def _resolve() -> bool:
-    loaded = [module for module in _waiting if module in sys.modules]
+    loaded = list(filter(sys.modules.__contains__, _waiting))
     for module in loaded:
         for name, only, adapt in _waiting.pop(module):
             try:

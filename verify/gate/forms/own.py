@@ -70,8 +70,11 @@ def _on_rationals(function: Form) -> Form:
         table, *rest = arguments or [keywords.pop("predictions")]
         if keywords.get("loss") != "zero_one" or function.__name__ == "risks":
             return _as_returned(function(as_numbers(table), *rest, **keywords))
-        # A vote and its loss are 0, 1/2 or 1, which the fast path gives with no rounding.
-        answer = np.asarray(function(as_array(table), *rest, **keywords))
+        # The 0-1 loss tells only 0, 1 and the rest apart. A vote and its loss are 0, 1/2 or 1, which the
+        # fast path gives with no rounding.
+        if (table := as_array(table)).dtype == object:
+            table = np.reshape([1.0 if x == 1 else 0.0 if x == 0 else 0.5 for x in table.flat], table.shape)
+        answer = np.asarray(function(table, *rest, **keywords))
         if answer.dtype.kind != "f":
             return _as_returned(answer)[()]
         return _VOTES[(2 * answer).astype(int)]
