@@ -18,7 +18,7 @@ PARTS = {
     "mlsa": (["reference/mlsa/**/*.py"], "tests/mlsa"),
     "logistic": (["reference/logistic/*.py", "reference/vaw.py"], "tests/logistic"),
     "alo": (["reference/alo/*.py"], "tests/alo"),
-    "search": (["checkers/*.py"], "tests/engine"),
+    "search": (["checkers/*.py"], "tests/engine tests/gate"),
     "gate": (["gate/**/*.py"], "tests/gate"),
     "proof": (["checkers/proof/*.py"], "tests/proof"),
     "statistical": (["checkers/statistical/*.py"], "tests/statistical"),
@@ -52,7 +52,7 @@ def run_part(part, options, excused):
     counted = [mutant for mutant in sample if mutant.id not in excused]
     if not counted:
         return None
-    seconds, reach = baseline(options.tests or [tests])
+    seconds, reach = baseline(options.tests or tests.split())
     print(f"{part}: {len(sample)} of {len(mutants)} mutants, against {len(seconds)} tests")
     killed = 0
     for mutant in counted:
