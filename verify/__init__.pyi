@@ -11,6 +11,9 @@ from .claims.relations import at_most as at_most
 from .claims.relations import equal as equal
 from .claims.relations import less_than as less_than
 from .claims.relations import subset as subset
+from .errors import ConvergenceError as ConvergenceError
+from .errors import InputError as InputError
+from .errors import UndefinedError as UndefinedError
 from .exact.functions import ceil as ceil
 from .exact.functions import exp as exp
 from .exact.functions import floor as floor
@@ -25,9 +28,6 @@ from .exact.functions import sqrt as sqrt
 from .exact.number import Exact as Exact
 from .reference.alo import alo_predict as alo_predict
 from .reference.alo import loo_predict as loo_predict
-from .reference.errors import ConvergenceError as ConvergenceError
-from .reference.errors import InputError as InputError
-from .reference.errors import UndefinedError as UndefinedError
 from .reference.logistic import logistic_mlsa_predict as logistic_mlsa_predict
 from .reference.mlsa import mlsa_predict as mlsa_predict
 from .reference.vaw import vaw_predict as vaw_predict

@@ -10,7 +10,7 @@ import pytest
 from data.tables import run_data
 
 from verify.data import read_dataset
-from verify.reference.errors import InputError
+from verify.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -5,7 +5,7 @@ import pytest
 
 from verify.data import read_dataset
 from verify.data.tables import limits
-from verify.reference.errors import InputError
+from verify.errors import InputError
 
 HEADER, *ROWS = LINES = ["größe,b,y", "1.5,1200,0", "-0.25,7,1", "3,40.5,1", "2.125,9,0", "8,11,1"]
 CLEAN = "\n".join(LINES) + "\n"

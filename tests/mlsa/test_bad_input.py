@@ -5,8 +5,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from verify.errors import InputError
 from verify.reference import mlsa
-from verify.reference.errors import InputError
 from verify.reference.mlsa import LogRatio
 
 GOOD = {"predictions": [[0, 1], [1, 1]], "y": [0, 1], "loss": "square", "grid": [1, 2]}

@@ -6,8 +6,8 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
+from verify.errors import InputError
 from verify.reference import mlsa
-from verify.reference.errors import InputError
 
 
 def as_set(matrix):

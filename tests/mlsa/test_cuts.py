@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from mlsa.cases import MEDIANS, exactly
 
+from verify.errors import InputError
 from verify.reference import mlsa
-from verify.reference.errors import InputError
 from verify.reference.mlsa import cut_class
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from ..reference.errors import ConvergenceError, InputError
+from ..errors import ConvergenceError, InputError
 from .model import Band, Fault, Unsuitable
 from .subjects.replies import Declined
 from .trials import NEAR_MISS, Examiner, Trial

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from .diagnosis import faulty_answer
 from .model import RTOL, Fault, Scope, Task
 from .plan import Plan, Question

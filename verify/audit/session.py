@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from ..claims.results import Result
+from ..errors import InputError
 from ..reference.alo.inputs import read_array
-from ..reference.errors import InputError
 from ..report.model import Report
 from . import summary
 from .checks import check_agreement, check_property, survey

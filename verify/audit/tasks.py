@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from .linear import cases, changes, expected, faults, options
 from .mlsa import cases as mlsa_cases
 from .mlsa import changes as mlsa_changes

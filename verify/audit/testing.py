@@ -9,7 +9,7 @@ from typing import Any
 import lazy_loader
 
 from ..claims.results import Result
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..report.model import Section
 from ..report.terminal import render
 from .session import audit

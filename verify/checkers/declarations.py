@@ -7,7 +7,7 @@ from typing import Unpack
 from hypothesis.strategies import SearchStrategy
 
 from ..claims.model import About, Body, Claim, declare
-from ..reference.errors import InputError
+from ..errors import InputError
 from .enumeration import Cases, Enumeration
 from .search import Given, Search
 

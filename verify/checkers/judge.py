@@ -12,7 +12,7 @@ from ..claims.model import Claim, Variant
 from ..claims.plain import decode_all
 from ..claims.results import FAILS, ControlResult, Outcome, Result
 from ..claims.settings import Settings
-from ..reference.errors import InputError
+from ..errors import InputError
 from .confirm import UNCHECKED
 from .tally import BodyFailed
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from .model import Claim
 from .results import Result
 

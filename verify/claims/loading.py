@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from .failures import explain
 from .model import DECLARED, Claim
 

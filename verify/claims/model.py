@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypedDict, Unpack, get_args
 
+from ..errors import InputError
 from ..exact.functions import number
-from ..reference.errors import InputError
 from .relations import relations_in
 from .results import FAILS, Outcome, Role, Verdict
 from .settings import Settings

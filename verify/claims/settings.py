@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ..reference.errors import InputError
+from ..errors import InputError
 
 Profile = Literal["quick", "ci", "deep"]
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..audit.model import RTOL
 from ..audit.session import TIMEOUT, audit
 from ..audit.tasks import TASKS
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..report.files import prepare, write_report
 from ..report.model import Section
 from ..report.terminal import render_report

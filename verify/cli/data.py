@@ -15,7 +15,7 @@ from ..data.mlsa.ambiguity import refuse_reversed_classes, refuse_stray_columns
 from ..data.mlsa.answer import MEASURES, mlsa_report, predictions_csv
 from ..data.mlsa.averages import average_of_columns
 from ..data.mlsa.votes import in_two_classes, predicts_classes, vote_of_columns, vote_of_stumps
-from ..reference.errors import InputError
+from ..errors import InputError
 from ..report.files import prepare, write_report
 from ..report.model import Report
 from ..report.progress import Progress

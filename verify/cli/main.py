@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ..reference.errors import ConvergenceError, InputError
+from ..errors import ConvergenceError, InputError
 
 COMMANDS = {
     "check": "attack the claims and report a verdict on each",

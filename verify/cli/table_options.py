@@ -6,7 +6,7 @@ from pathlib import Path
 from ..data import Dataset, read_dataset
 from ..data.tables.layout import SEPARATORS
 from ..data.tables.numbers import MARKS
-from ..reference.errors import InputError
+from ..errors import InputError
 
 
 def add_table_options(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..reference.errors import InputError
+from ..errors import InputError
 from .dataset import Dataset
 from .tables import limits
 from .tables.archive import read_archive

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
+from ..errors import UndefinedError
 from ..exact.functions import guess
 from ..exact.precision import Forfeit, Undecided, ledger, spend
-from ..reference.errors import UndefinedError
 from .rewrite import MARK, PREFIX
 from .table import Form, form_of, method_of
 from .values import Trusted, Unknown

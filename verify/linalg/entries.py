@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, fmpq_mat
 
+from ..errors import InputError
 from ..exact.functions import is_exact
 from ..exact.number import Exact, Rational, exact, real
-from ..reference.errors import InputError
 
 
 def read(*arrays: Any) -> list[np.ndarray]:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx
 
+from ..errors import InputError
 from ..exact.number import Exact, exact
 from ..exact.precision import Undecided
-from ..reference.errors import InputError
 from .entries import is_rational, length_bound, read, widened
 from .systems import solve
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, ctx
 
+from ..errors import InputError
 from ..exact.number import Exact, exact
 from ..exact.precision import Undecided, spend
-from ..reference.errors import InputError
 from .entries import is_rational, length_bound, matrix, read, square, to_flint, widened
 from .systems import solve
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import InputError, UndefinedError
 from ..exact.number import exact
 from ..exact.precision import Undecided, spend
-from ..reference.errors import InputError, UndefinedError
 from .entries import from_flint, is_rational, read, square, to_flint
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..claims.certificates import certificate_name, write_certificate
 from ..claims.results import Result
-from ..reference.errors import InputError
+from ..errors import InputError
 from .html.page import render_html
 from .json_report import render_json
 from .junit import render_junit

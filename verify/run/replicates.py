@@ -21,7 +21,7 @@ from ..claims.loading import find, load_claims
 from ..claims.model import Claim
 from ..claims.results import Outcome, Result
 from ..claims.settings import Settings
-from ..reference.errors import InputError
+from ..errors import InputError
 from .fingerprint import code_digest
 from .workers import timed_out
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ...errors import ConvergenceError, InputError
 from ...reference.alo import loo_predict
-from ...reference.errors import ConvergenceError, InputError
 from ...report.model import Section, Table
 from ..model import Band, Case
 from ..subjects.replies import Broken, Declined

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...errors import ConvergenceError, InputError
 from ...reference.alo import fit
-from ...reference.errors import ConvergenceError, InputError
 from ..model import Arguments, Case, Floats, Mode, Rng, Scope, Slot, Unsuitable, log_uniform
 from .options import Combination, combinations, in_units, neutral
 

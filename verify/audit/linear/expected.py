@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from ...errors import ConvergenceError, InputError
 from ...reference.alo import alo_predict, literal, loo_predict
-from ...reference.errors import ConvergenceError, InputError
 from ..model import Arguments, Band, Case, Expected, Floats, Unsuitable
 from .options import Combination, in_units, weights
 from .step import Step

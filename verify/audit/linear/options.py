@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...errors import InputError
 from ...reference.alo import fit
-from ...reference.errors import InputError
 from ..model import Arguments, Scope
 
 DEFAULTS: Arguments = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..model import Arguments, Case, Floats, Mode, Rng, Scope, Slot, log_uniform
 from .expected import LOSSES, held_out_risks, loss_table
 

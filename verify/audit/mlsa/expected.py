@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ...reference.mlsa import losses, median_of_levels, mlsa_predict
 from ..model import RTOL, Arguments, Band, Case, Expected, Floats, Scope, Unsuitable
 

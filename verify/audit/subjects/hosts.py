@@ -15,7 +15,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..model import Arguments, Task
 from . import worker
 from .process import Process

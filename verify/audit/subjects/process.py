@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from .replies import MOST_BYTES, Broken, Hung, Lost, excerpt, parse
 
 

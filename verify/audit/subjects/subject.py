@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..model import Arguments, Band, Case, Scope, Task
 from .hosts import Host, Parameter
 from .replies import Hung, Lost, read_answer

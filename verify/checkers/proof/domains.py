@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
-from ...reference.errors import InputError
+from ...errors import InputError
 
 Bound = int | float | Fraction | None
 Point = dict[str, Fraction]

@@ -4,9 +4,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ...errors import InputError
 from ...exact.precision import Forfeit
 from ...gate.values import Trusted
-from ...reference.errors import InputError
 
 STATED: ContextVar[list[Any]] = ContextVar("hypotheses")
 

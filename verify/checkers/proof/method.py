@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from ...claims.model import About, Body, Claim, Trial, declare
 from ...claims.results import Outcome, Verdict
-from ...reference.errors import InputError
+from ...errors import InputError
 from .domains import Given, Interval, Matrices, as_point
 
 Region = Callable[..., Any]

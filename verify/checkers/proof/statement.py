@@ -12,6 +12,7 @@ import sympy
 
 from ...claims.model import Body, Variant
 from ...claims.relations import Relation, equal, relations_in
+from ...errors import InputError
 from ...exact.functions import EXACTLY
 from ...exact.precision import LADDER, Ledger
 from ...gate.calls import callee
@@ -19,7 +20,6 @@ from ...gate.floats import as_fraction
 from ...gate.running import NotExact, run
 from ...gate.values import rebuilt
 from ...gate.world import World
-from ...reference.errors import InputError
 from . import sympy_forms  # noqa: F401  It fills the gate's table.
 from .domains import Given, Interval, as_inputs, scalars
 from .expressions import CEIL, CONSTANT, FLOOR, MAXIMUM, MINIMUM, SYMBOLICALLY, Expression, Need, real

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import Any, Unpack
 
 from ...claims.model import About, Body, Claim, declare
-from ...reference.errors import InputError
+from ...errors import InputError
 from .bounds import Mean, Tail
 from .method import LEAST_REPLICATES, Simulation, Test
 from .rate import Asymptote, Faster, Rate

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ...claims.results import Verdict
+from ...errors import UndefinedError
 from ...reference.alo import Fit, fit
-from ...reference.errors import UndefinedError
 from ..dataset import Floats
 from .model import Model
 from .sampling import Sample, affordable_refits, choose_rows

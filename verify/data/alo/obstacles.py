@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ...reference.errors import ConvergenceError, UndefinedError
+from ...errors import ConvergenceError, UndefinedError
 from ..dataset import Dataset
 from ..wording import quoted
 from .model import Model

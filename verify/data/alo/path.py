@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ...reference.errors import ConvergenceError, UndefinedError
+from ...errors import ConvergenceError, UndefinedError
 from ..dataset import Dataset, Floats
 from .comparison import Comparison, compare
 from .model import Model

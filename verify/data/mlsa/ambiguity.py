@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..dataset import Dataset, Floats
 from ..wording import names, quoted
 

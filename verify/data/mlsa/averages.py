@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...errors import InputError
 from ...reference import mlsa
-from ...reference.errors import InputError
 from ..dataset import Dataset, Floats
 from ..wording import counted, quoted
 from .aggregation import Aggregation, bounds, tolerances

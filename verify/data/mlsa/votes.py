@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...errors import InputError
 from ...reference import mlsa
-from ...reference.errors import InputError
 from ..dataset import Dataset, Floats
 from ..tables.labels import number_label
 from ..wording import counted, quoted

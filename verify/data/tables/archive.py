@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..wording import quoted
 from .columns import Columns, choose
 from .limits import check_bytes, check_shape

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..dataset import Floats
 from ..wording import quoted
 from .columns import REMEDY

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..dataset import Floats, Indices
 from ..wording import names, quoted
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..wording import counted, listed, quoted
 from .cells import Cells, read_numbers
 from .columns import Columns, choose

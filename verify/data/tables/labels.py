@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..wording import counted, names, quoted
 from .columns import REMEDY, Columns, folded
 from .numbers import is_missing, is_number, without_unit

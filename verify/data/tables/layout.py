@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from ..wording import counted, listed, quoted
 from .columns import matches, no_such_column
 from .limits import check_shape

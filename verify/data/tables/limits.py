@@ -1,6 +1,6 @@
 """The largest input that is read."""
 
-from ...reference.errors import InputError
+from ...errors import InputError
 
 MOST_BYTES = 500_000_000
 MOST_ROWS = 5_000_000

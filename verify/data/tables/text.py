@@ -4,7 +4,7 @@ import math
 
 from charset_normalizer import from_bytes
 
-from ...reference.errors import InputError
+from ...errors import InputError
 from .limits import check_shape
 
 # Cells are joined by this character, which no text table holds.

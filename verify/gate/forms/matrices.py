@@ -9,11 +9,11 @@ import numpy as np
 from flint import acb, acb_mat
 
 from ... import linalg
+from ...errors import UndefinedError
 from ...exact.number import Exact, exact
 from ...exact.precision import Forfeit, Undecided, spend
 from ...linalg import factors
 from ...linalg.entries import is_rational, square, to_flint
-from ...reference.errors import UndefinedError
 from .. import operators
 from ..table import Form, listed
 from ..values import Trusted, admit, as_array, as_numbers, as_reals, each

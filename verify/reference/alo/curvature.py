@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import InputError, UndefinedError
+from ...errors import InputError, UndefinedError
 from .arrays import Floats
 from .factors import CholeskyFactor, Leverages, QRFactor
 from .inputs import read_array, read_design

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..errors import UndefinedError
+from ...errors import UndefinedError
 from .arrays import Floats, or_one
 from .losses import Huber, Logistic
 from .problem import Point, Problem

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import ConvergenceError, InputError, UndefinedError
+from ...errors import ConvergenceError, InputError, UndefinedError
 from .arrays import Floats, Indices
 from .curvature import Curvature
 from .inputs import read_array, read_rows

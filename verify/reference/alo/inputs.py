@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import InputError
+from ...errors import InputError
 from .arrays import Floats, Indices
 from .losses import Huber, Logistic, Loss, Square
 from .penalties import Penalty, SmoothPenalty

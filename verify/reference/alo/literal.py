@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError, UndefinedError
+from ...errors import InputError, UndefinedError
 
 Array = np.ndarray
 

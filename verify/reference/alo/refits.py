@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import ConvergenceError, UndefinedError
+from ...errors import ConvergenceError, UndefinedError
 from .arrays import Indices, Mask
 from .batch import Batch, Refits
 from .existence import require_unique_prediction

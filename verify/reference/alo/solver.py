@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import ConvergenceError
+from ...errors import ConvergenceError
 from .arrays import EPS, Floats, largest
 from .curvature import Curvature
 from .descent import descend

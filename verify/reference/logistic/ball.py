@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import ConvergenceError
+from ...errors import ConvergenceError
 
 
 def minimise_on_ball(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import ConvergenceError
+from ...errors import ConvergenceError
 from .ball import minimise_on_ball
 from .problem import BLOCK, EPSILON, Floats, LogisticProblem
 

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import InputError
+from ...errors import InputError
 from .levels import nest, risk_ceiling
 from .optimum import constrained_optimum, leave_one_out_optima
 from .problem import EPSILON, Estimate, Floats, LogisticProblem, finite_array, logistic_problem

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..errors import InputError, UndefinedError
+from ...errors import InputError, UndefinedError
 from .ball import minimise_on_ball
 
 Floats = NDArray[np.float64]

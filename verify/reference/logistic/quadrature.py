@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import ConvergenceError
+from ...errors import ConvergenceError
 from .levels import Nest
 from .problem import BLOCK, Estimate, Floats, LogisticProblem, sigmoid, softplus
 

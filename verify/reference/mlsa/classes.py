@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ...errors import InputError
 from .rationals import Array, binary, finite, over_one_denominator
 
 MOST_ENTRIES = 2**30

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ...errors import InputError
 from .classes import read_points
 from .grid import read_tolerances
 from .problem import read_labels

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ...errors import InputError
 from .cut_class import CutClass
 from .grid import read_grid
 from .median import middle_ranks

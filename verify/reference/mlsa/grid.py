@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ...errors import InputError
 from .log_ratio import LogRatio
 from .rationals import Array, nearest_float, numeric, objects, ratio
 

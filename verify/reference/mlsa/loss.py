@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ...errors import InputError
 from .log_ratio import LogRatio, Rational, log_of_product
 from .problem import check_predictions, check_range, read_labels, read_predictions, read_problem
 from .rational_risks import whole_losses

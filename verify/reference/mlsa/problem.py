@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ...errors import InputError
 from .rationals import Array, binary, dense, finite, numeric, objects, ratio
 
 LOSSES = ("zero_one", "square", "absolute", "log")

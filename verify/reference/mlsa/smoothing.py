@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ...errors import InputError
 from .rationals import Array, finite, fraction
 
 # Rows that were normalised in floats, even in float32, miss 1 by less than this.
