@@ -5,6 +5,9 @@ from .checkers.declarations import enumerated as enumerated
 from .claims.model import Claim as Claim
 from .claims.model import control as control
 from .claims.model import shrunk as shrunk
+from .claims.outline import finding as finding
+from .claims.outline import paper as paper
+from .claims.outline import statement as statement
 from .claims.relations import Conclusion as Conclusion
 from .claims.relations import Relation as Relation
 from .claims.relations import at_most as at_most

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +29,11 @@ def certificate_name(id: str) -> str:
 
 
 def stored_path(claim: Claim) -> Path:
-    return claim.source.parent / certificate_name(claim.id)
+    """In the nearest `certificates` folder of the claim's package, or else beside its file."""
+    beside = claim.source.parent
+    package = takewhile(lambda folder: (folder / "__init__.py").is_file(), (beside, *beside.parents))
+    home = next((folder for folder in package if (folder / "certificates").is_dir()), beside)
+    return home / certificate_name(claim.id)
 
 
 def write_certificate(result: Result, path: Path) -> None:

@@ -6,13 +6,15 @@ import importlib
 import importlib.util
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 
 from ..errors import InputError
 from .failures import explain
 from .model import DECLARED, Claim
+from .outline import Finding, Heading, Outline, Paper
+from .results import group_of
 
 BUNDLED = "verify.properties"
 _USER_PACKAGE = "_claims_"
@@ -20,6 +22,42 @@ _USER_PACKAGE = "_claims_"
 
 def load_claims(path: Path | None = None) -> list[Claim]:
     """Every claim under `path`, or every bundled one, in the order of their ids."""
+    return claims_of(load_outline(path))
+
+
+def claims_of(outline: Outline) -> list[Claim]:
+    return sorted((c for parts in outline.parts.values() for c in parts), key=lambda c: _natural(c.id))
+
+
+def load_outline(path: Path | None = None) -> Outline:
+    """All that is declared under `path`, or in the bundled files."""
+    declared = [each for module in _modules(path) for each in _declared_in(module)]
+    claims: dict[str, Claim] = {}
+    for claim in (each for each in declared if isinstance(each, Claim)):
+        first = claims.setdefault(claim.id, claim)
+        if first is not claim and not _imported_twice(first, claim):
+            raise InputError(f"two claims have the id {claim.id!r}: in {first.source} and {claim.source}")
+    if not claims:
+        raise InputError(f"no claims in {path}: declare one with @claim(...)")
+    headings = {each.id: each for each in declared if isinstance(each, Heading)}
+    parts: dict[str, list[Claim]] = {id: [] for id in sorted(set(map(group_of, claims)), key=_natural)}
+    for claim in sorted(claims.values(), key=lambda claim: _place(claim, headings)):
+        parts[group_of(claim.id)].append(claim)
+    papers = {each.id: each for each in declared if isinstance(each, Paper)}
+    findings = list(dict.fromkeys(each for each in declared if isinstance(each, Finding)))
+    return Outline(papers, headings, findings, parts)
+
+
+def _place(claim: Claim, headings: Mapping[str, Heading]) -> tuple[int, str, int]:
+    """Its file's place among those of its statement, and its own place in that file."""
+    names = vars(sys.modules[claim.module]) if claim.module in sys.modules else {}
+    file = Path(names.get("__file__", "")).resolve()
+    files = heading.files if (heading := headings.get(group_of(claim.id))) else ()
+    position = next((k for k, each in enumerate(names.get(DECLARED, [])) if each is claim), 0)
+    return files.index(file) if file in files else len(files), str(file), position
+
+
+def _modules(path: Path | None) -> list[ModuleType]:
     bundled = _bundled_folder()
     path = bundled if path is None else path.resolve()
     if not path.exists():
@@ -28,15 +66,7 @@ def load_claims(path: Path | None = None) -> list[Claim]:
         raise InputError(f"{path} is not a Python file")
     root = bundled if path.is_relative_to(bundled) else _import_root(path)
     package = BUNDLED if root == bundled else _package_for(root)
-    claims: dict[str, Claim] = {}
-    for file in [path] if path.is_file() else _claim_files(path):
-        for claim in _claims_in(_import(package, root, file)):
-            first = claims.setdefault(claim.id, claim)
-            if first is not claim and not _imported_twice(first, claim):
-                raise InputError(f"two claims have the id {claim.id!r}: in {first.source} and {claim.source}")
-    if not claims:
-        raise InputError(f"no claims in {path}: declare one with @claim(...)")
-    return sorted(claims.values(), key=lambda claim: _natural(claim.id))
+    return [_import(package, root, file) for file in ([path] if path.is_file() else _claim_files(path))]
 
 
 def select(claims: Sequence[Claim], prefixes: Sequence[str]) -> list[Claim]:
@@ -108,9 +138,11 @@ def _claim_files(folder: Path) -> Iterable[Path]:
 
 def _import(package: str, root: Path, file: Path) -> ModuleType:
     parts = file.relative_to(root).with_suffix("").parts
+    # Under the name `__init__`, a package's own file would run a second time.
+    suffix = ".__init__" if package == BUNDLED or len(parts) > 1 else ""
     try:
         if package == BUNDLED or not any("." in part for part in parts):
-            return importlib.import_module(".".join([package, *parts]))
+            return importlib.import_module(".".join([package, *parts]).removesuffix(suffix))
         # `lemma_4.1.py` is a natural name, but no import statement can spell it.
         name = f"{package}.{'_'.join(parts).replace('.', '_')}"
         spec = importlib.util.spec_from_file_location(name, file)
@@ -122,7 +154,7 @@ def _import(package: str, root: Path, file: Path) -> ModuleType:
         raise InputError(f"cannot import {file}: {explain(error)}") from error
 
 
-def _claims_in(module: ModuleType) -> list[Claim]:
+def _declared_in(module: ModuleType) -> list[object]:
     named = [value for value in vars(module).values() if type(value) is Claim]
     return [*vars(module).get(DECLARED, []), *named]
 

@@ -30,6 +30,8 @@ class Control:
     knobs: Mapping[str, Any] = field(default_factory=dict)
     given: Any = None
     factor: Fraction | None = None
+    only: str | None = None
+    """The label of the one relation that the factor applies to. The others are left out."""
 
     def alter(self, body: Body) -> Body:
         altered = partial(body, **self.knobs)
@@ -37,9 +39,12 @@ class Control:
             return altered
 
         def scaled(**inputs: Any) -> Any:
-            return [
-                replace(r, rhs=_times(r.rhs, number(self.factor))) for r in relations_in(altered(**inputs))
-            ]
+            relations = relations_in(altered(**inputs))
+            kept = [r for r in relations if self.only in (None, r.label)]
+            if not kept:
+                labels = ", ".join(repr(r.label) for r in relations)
+                raise InputError(f"no relation has the label {self.only!r}; the body returned {labels}")
+            return [replace(r, rhs=_times(r.rhs, number(self.factor))) for r in kept]
 
         return scaled
 
@@ -53,9 +58,13 @@ def control(name: str, /, *, given: Any = None, **knobs: Any) -> Control:
     return Control(name, knobs, given)
 
 
-def shrunk(factor: float | Fraction) -> Control:
-    """The claim with its right side multiplied by `factor`."""
-    return Control(f"right side times {factor}", factor=Fraction(str(factor)))
+def shrunk(factor: float | Fraction, *, only: str | None = None) -> Control:
+    """The claim with its right side multiplied by `factor`.
+
+    Among several relations the tightest alone would refute it, so `only` can name one by its label.
+    """
+    name = f"right side times {factor}"
+    return Control(name if only is None else f"{only}: {name}", factor=Fraction(str(factor)), only=only)
 
 
 @dataclass(frozen=True)
@@ -172,7 +181,7 @@ def declare(id: str, method: Method, **about: Unpack[About]) -> Callable[[Body],
             raise InputError(f"{id}: {name} must be a list")
 
     def decorate(body: Body) -> Claim:
-        module = _declaring_module()
+        module = declaring_module()
         claim = Claim(id, body, method, module=module.get("__name__", ""), **about)
         for each in claim.controls:
             if not isinstance(each, Control):
@@ -188,7 +197,7 @@ def declare(id: str, method: Method, **about: Unpack[About]) -> Callable[[Body],
     return decorate
 
 
-def _declaring_module() -> dict[str, Any]:
+def declaring_module() -> dict[str, Any]:
     """The globals of the module whose top level is running. The body may be borrowed from another."""
     frame = inspect.currentframe()
     while frame and frame.f_code.co_name != "<module>":

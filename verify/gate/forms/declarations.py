@@ -24,9 +24,11 @@ _PLAIN = (Exact, int, str, Fraction, list, tuple, dict, np.ndarray, type(None))
 
 as_they_are("verify.claims.model: control")
 listed("verify.claims.model: shrunk")(
-    lambda factor: Unknown("a control's factor is not read here", inert=True)
+    lambda *_, **__: Unknown("a control's factor is not read here", inert=True)
 )
-listed("hypothesis: note event target")(lambda *_, **__: None)
+listed("verify.claims.outline: paper statement finding", "hypothesis: note event target")(
+    lambda *_, **__: None
+)
 
 
 @listed("hypothesis: assume")
