@@ -6,24 +6,20 @@ import json
 import math
 import re
 import sys
-import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from verify.claims.loading import load_claims
+from verify.claims.loading import claims_of, load_outline
+from verify.claims.outline import Paper, label_of
 from verify.claims.plain import describe_all
 from verify.claims.results import FAILS, Result, Role, result_from
+from verify.report import words
 from verify.report.markdown import escaped, render_block
 from verify.report.model import Code, Table
-from verify.report.standing import statements
-from verify.report.summary import LEGEND, headline
+from verify.report.papers import findings_of, main_results
+from verify.report.standing import Standing
 
 HERE = Path(__file__).parent
-PAPERS = {
-    "mlsa": "Qian and Xu, *Leave-One-Out Prediction for General Hypothesis Classes* (arXiv:2603.02043)",
-    "alo": "Bellec, *Simultaneous analysis of approximate leave-one-out cross-validation and mean-field "
-    "inference* (arXiv:2501.02624)",
-}
 KINDS: dict[Role, str] = {
     "statement": "false as printed",
     "step": "a step in a proof",
@@ -52,16 +48,22 @@ def sampled(figure: float | None) -> str:
     return "-" if figure is None or not math.isfinite(figure) else f"≈{figure:.3g}"
 
 
-def verdicts(results: Sequence[Result]) -> Iterator[str]:
-    yield from (GENERATED, "# Verdicts", escaped(headline(results)))
-    yield f"From `loo-verify check --profile ci`. {LEGEND} See [what the verdicts mean](../docs/verdicts.md)."
-    for paper, citation in PAPERS.items():
-        yield f"## {citation}"
-        for statement in statements(results):
-            if statement.paper == paper:
-                yield f"### {statement.title}: {statement.verdict}"
-                if statement.rests_on:
-                    yield f"Rests on what is refuted in {', '.join(f'`{r.id}`' for r in statement.rests_on)}."
+def citation(paper: Paper) -> str:
+    return f"## {escaped(paper.authors)}, [*{escaped(paper.title)}*]({paper.link})"
+
+
+def verdicts(standing: Standing) -> Iterator[str]:
+    yield from (GENERATED, "# Verdicts", escaped(words.headline(standing)))
+    meaning = "See [what the verdicts mean](../docs/verdicts.md)."
+    yield f"From `loo-verify check --profile ci`. {words.STANDS} {words.LEGEND} {meaning}"
+    for paper in standing.papers:
+        yield citation(paper)
+        for statement in standing.statements:
+            if statement.paper == paper.id and (heading := statement.heading):
+                yield f"### {statement.label}, {escaped(heading.name)}: {words.STATUS[statement.status]}"
+                yield escaped(heading.title)
+                if statement.findings:
+                    yield "\n".join(f"- {escaped(words.finding_line(shown))}" for shown in statement.findings)
                 header = ["claim", "role", "verdict", "evidence", "tightness", "controls refuted"]
                 yield render_block(Table(header, [_row(result) for result in statement.results]))
 
@@ -72,25 +74,23 @@ def _row(result: Result) -> list[str]:
     return [result.id, result.role, result.verdict, result.evidence or "-", tightness, controls]
 
 
-def errata(results: Sequence[Result]) -> Iterator[str]:
+def errata(standing: Standing) -> Iterator[str]:
     yield from (GENERATED, "# Errata", OPENING)
-    titles = {statement.id: statement.title for statement in statements(results)}
-    false = {r.id: r for kind in KINDS for r in results if r.role == kind and r.verdict == "refuted"}
-    for paper, citation in PAPERS.items():
-        edited = tomllib.loads((HERE / "errata.toml").read_text(encoding="utf-8"))[paper]
-        items = {title: [false.pop(f"{paper}/{id}") for id in ids] for title, ids in edited.items()}
-        items["Smaller points"] = [r for r in false.values() if r.id.startswith(f"{paper}/")]
-        yield f"## {citation}"
-        yield "\n".join(f"{number}. {escaped(title)}" for number, title in enumerate(items, 1))
-        for number, (title, members) in enumerate(items.items(), 1):
-            yield f"### {number}. {escaped(title)}"
+    for paper in standing.papers:
+        findings = list(enumerate(findings_of(paper, standing), 1))
+        yield from (citation(paper), *map(escaped, main_results(paper, standing)))
+        yield "\n".join(f"{number}. {escaped(words.finding_line(shown))}" for number, shown in findings)
+        for number, shown in findings:
+            yield f"### {number}. {escaped(shown.finding.title)}"
+            yield f"**{words.kind_of(shown).capitalize()}.** Affects: {escaped(words.affected(shown))}."
+            yield f"**Repair:** {escaped(shown.finding.repair)}"
             said: set[str] = set()
-            for result in members:
-                yield f"#### {titles[result.group]}: {KINDS[result.role]}"
+            for result in shown.errata:
+                yield f"#### {label_of(result.group)}: {KINDS[result.role]}"
                 yield from ["The same remarks apply."] if result.explanation in said else _words(result)
                 said.add(result.explanation)
-                yield from _evidence(result, results)
-        typos = (HERE.parent / "properties" / paper / "typos.txt").read_text(encoding="utf-8").splitlines()
+                yield from _evidence(result, shown.repairs)
+        typos = (HERE.parent / "properties" / paper.id / "typos.txt").read_text(encoding="utf-8").splitlines()
         yield from ("### Typos", "These were found by reading, and no program checks them.")
         yield "\n".join(f"- {escaped(typo)}" for typo in typos)
 
@@ -130,10 +130,11 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="write nothing; fail if a file is stale")
     options = parser.parse_args()
     results = [result_from(fields) for fields in json.loads(options.report.read_bytes())["results"]]
-    if [r.id for r in results if r.as_expected] != [claim.id for claim in load_claims()]:
+    outline = load_outline()
+    if [r.id for r in results if r.as_expected] != [claim.id for claim in claims_of(outline)]:
         parser.error(f"{options.report} is not a passing run of every bundled claim")
-    status = 0
-    for name, parts in {"verdicts.md": verdicts(results), "errata.md": errata(results)}.items():
+    standing, status = Standing.of(results, outline), 0
+    for name, parts in {"verdicts.md": verdicts(standing), "errata.md": errata(standing)}.items():
         current = "\n\n".join(parts) + "\n"
         if not options.check:
             (HERE / name).write_text(current, encoding="utf-8")

@@ -2,7 +2,6 @@
 
 import inspect
 import signal
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,13 +12,15 @@ import lazy_loader
 from .checkers.judge import judge
 from .checkers.statistical.sampling import measure
 from .checkers.statistical.study import is_statistical, judge_study, readers_of, studies, with_budget_divided
-from .claims.loading import is_being_loaded, load_claims
+from .claims.failures import explain
+from .claims.loading import is_being_loaded, load_claims, neighbours_importable
 from .claims.model import Claim
 from .claims.results import Result
 from .claims.settings import FALSE_ALARM, Profile, Settings
 from .report.model import Section
-from .report.summary import surprise
 from .report.terminal import render
+from .report.words import surprise
+from .system.alarms import Alarm, handling, time_limit
 
 # `list` imports the test files in a folder of claims too, and should not pay for pytest.
 pytest = lazy_loader.load("pytest")
@@ -55,7 +56,7 @@ def claim_tests(
                 item.callspec.params["claim"] for item in items if getattr(item, "function", None) is test
             ]
             study = next(s for s in studies(selected, settings) if any(member is claim for member in s))
-            with _time_limit(settings.seconds * len(study)):
+            with _running(study, settings.seconds * len(study)):
                 results = judge_study(study, settings, measure(readers_of(study, settings)))
             finished.update(zip(map(id, study), results, strict=True))
         return finished[id(claim)]
@@ -65,7 +66,7 @@ def claim_tests(
         if is_statistical(claim):
             result = judge_in_company(claim, request.session.items)
         else:
-            with _time_limit(settings.seconds):
+            with _running([claim], settings.seconds):
                 result = judge(claim, settings)
         if not result.as_expected:
             pytest.fail(render([Section("", surprise(result))]), pytrace=False)
@@ -74,15 +75,24 @@ def claim_tests(
 
 
 @contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Claims run in pytest's own process, where a debugger can reach them, so a hang needs an alarm."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGALRM, lambda *_: pytest.fail(f"timed out after {seconds:g} s", False))
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+def _running(claims: list[Claim], seconds: float) -> Iterator[None]:
+    """In pytest's own process, where a debugger can reach them. So a hang needs an alarm."""
+    on_ctrl_c, was_pressed = signal.getsignal(signal.SIGINT), False
+
+    def interrupt(number: int, frame: Any) -> None:
+        nonlocal was_pressed
+        was_pressed = True
+        (on_ctrl_c if callable(on_ctrl_c) else signal.default_int_handler)(number, frame)
+
     try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+        with neighbours_importable(claims), handling("SIGINT", interrupt), time_limit(seconds):
+            yield
+    except Alarm:
+        failure = f"timed out after {seconds:g} s"
+    except KeyboardInterrupt as error:
+        if was_pressed:
+            raise
+        failure = f"crashed: {explain(error)}"
+    else:
+        return
+    pytest.fail(failure, pytrace=False)

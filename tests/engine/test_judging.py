@@ -63,6 +63,24 @@ def test_a_control_that_is_not_refuted_says_why(knob, ending):
     assert result.reason.startswith(f"the control 'c' was not refuted {ending}".replace("survived", "proved"))
 
 
+@pytest.mark.parametrize(("factor", "verdict"), [(0.5, "refuted"), (2, "proved")])
+def test_shrunk_multiplies_each_entry_of_a_list(factor, verdict):
+    declared = over(4, complete=True, controls=[shrunk(factor)])(lambda x: at_most([x, 1], [5, 9]))
+    assert judge(declared, Settings()).controls[0].verdict == verdict
+
+
+def test_shrunk_can_single_out_one_relation():
+    controls = [shrunk(0.9, only=label) for label in ("tight", "loose", "typo")]
+    declared = over(4, controls=controls)(lambda x: {"tight": at_most(x, 4), "loose": at_most(x, 9)})
+    tight, loose, typo = judge(declared, Settings()).controls
+    assert (tight.name, tight.verdict, loose.verdict) == (
+        "tight: right side times 0.9",
+        "refuted",
+        "survived",
+    )
+    assert "no relation has the label 'typo'" in typo.reason
+
+
 def test_a_refuted_claim_runs_no_control():
     assert judge(over(3, controls=[shrunk(0.5)])(lambda x: at_most(x, 2)), Settings()).controls == ()
 

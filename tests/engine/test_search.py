@@ -2,8 +2,6 @@
 
 import cmath
 import math
-import subprocess
-import sys
 from fractions import Fraction
 
 import pytest
@@ -97,16 +95,6 @@ def test_an_error_of_the_probe_escapes_unshrunk():
     with pytest.raises(ZeroDivisionError):
         drive(st.integers(), lambda x: seen.append(x) or 1 / 0, cases=50, seed=0)
     assert len(seen) == 1
-
-
-def test_hypothesis_keeps_its_files_out_of_the_working_folder(tmp_path):
-    code = """
-from hypothesis import strategies as st
-from verify.checkers.driver import drive
-drive(st.text(), len, cases=5, seed=0)
-"""
-    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
-    assert not list(tmp_path.iterdir())
 
 
 def test_inputs_in_words():

@@ -14,7 +14,7 @@ from hypothesis.extra.numpy import arrays
 from verify.checkers.confirm import UNCHECKED
 from verify.checkers.domain import contains
 from verify.checkers.judge import judge, replay
-from verify.claims.certificates import stored_path, write_certificate
+from verify.claims.certificates import store_certificate, stored_path
 from verify.claims.loading import load_claims
 from verify.claims.settings import Settings
 
@@ -180,7 +180,7 @@ def body(x):
 def test_a_stored_certificate_counts_only_in_its_own_domain(limit, comment, expected, tmp_path):
     found = judged(tmp_path / "before", ERRATUM.format(limit=50, comment=""))
     claim = declared(tmp_path / "after", ERRATUM.format(limit=limit, comment=comment))
-    write_certificate(found, stored_path(claim))
+    store_certificate(found, claim)
     result = judge(claim, Settings())
     assert (result.verdict, result.found_by) == expected
 

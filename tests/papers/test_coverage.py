@@ -1,11 +1,15 @@
 """Every numbered statement of both papers has a claim that could fail, and the claims fit together."""
 
+import runpy
+import sys
+from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from verify.claims.certificates import read_certificate, stored_path
-from verify.claims.loading import load_claims
+from verify.claims.loading import load_claims, load_outline
 from verify.claims.results import group_of
 
 NUMBERED = {
@@ -26,7 +30,7 @@ NUMBERED = {
     },
 }
 STATEMENTS = [f"{p}/{kind}-{n}" for p, kinds in NUMBERED.items() for kind, ns in kinds.items() for n in ns]
-CLAIMS = load_claims()
+OUTLINE, CLAIMS = load_outline(), load_claims()
 BY_ID = {claim.id: claim for claim in CLAIMS}
 ERRATA = [claim for claim in CLAIMS if claim.expect == "refuted"]
 
@@ -68,6 +72,26 @@ def test_every_erratum_is_explained_and_repaired():
     repaired = {claim.repairs for claim in CLAIMS if not claim.expect}
     assert [claim.id for claim in ERRATA if not claim.explanation] == []
     assert [claim.id for claim in ERRATA if claim.role != "reading" and claim.id not in repaired] == []
+
+
+def test_every_erratum_belongs_to_one_finding():
+    assert Counter(id for finding in OUTLINE.findings for id in finding.shown_by) == Counter(
+        c.id for c in ERRATA
+    )
+    assert {id for finding in OUTLINE.findings for id in finding.affects} <= set(OUTLINE.parts)
+
+
+def test_every_statement_is_named_and_filed_in_one_place():
+    assert set(OUTLINE.headings) == set(OUTLINE.parts)
+    for id, claims in OUTLINE.parts.items():
+        files = {Path(sys.modules[claim.module].__file__).resolve() for claim in claims}
+        assert files <= set(OUTLINE.headings[id].files), id
+
+
+def test_every_planted_fault_still_has_its_place():
+    root = Path(__file__).parents[2]
+    for name, file, right, _ in runpy.run_path(str(root / "tests/benchmarks/planted_faults.py"))["FAULTS"]:
+        assert (root / "verify/reference" / file).read_text(encoding="utf-8").count(right) == 1, name
 
 
 def test_every_stored_certificate_belongs_to_an_erratum():

@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+from verify.claims.outline import Outline
 from verify.claims.results import ControlResult, Result, Witness
+from verify.claims.settings import Settings
+from verify.report.folder import output_folder
 from verify.report.model import Code, Report, Section, Table
-from verify.report.summary import headline, summary
+from verify.report.standing import Standing
+from verify.report.summary import check_report
 
 AWKWARD = (
     '<script>document.title = "run"</script> <img src=x> [a](b) **c** `d` ``` a|b h[i] &amp; {{ 7*7 }} ]]>'
@@ -20,8 +24,12 @@ def ladder(slope, claimed=-1):
 
 
 def checked(results):
-    sections = summary(results, Path("out"), None)
-    return Report("check", headline(results), results, sections, {"profile": "quick", "seed": 0})
+    return check_report(Standing.of(results, Outline()), Settings(), Path("out"), None)
+
+
+def write_report(report, out):
+    with output_folder(out, report.command) as folder:
+        folder.publish(report)
 
 
 def paper():

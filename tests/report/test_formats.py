@@ -9,11 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from report.browser import evaluate
-from report.examples import AWKWARD, awkward, checked, ladder, paper
+from report.examples import AWKWARD, awkward, checked, ladder, paper, write_report
 
 from verify.claims.loading import load_claims
 from verify.claims.results import ControlResult, Result
-from verify.report.files import write_report
 from verify.report.html.mathml import typeset
 from verify.report.html.rates import rate_plot
 from verify.report.junit import render_junit
@@ -94,7 +93,7 @@ def test_page_opens_with_the_answer_and_fits_the_window(width, tmp_path):
     }))(link => link.getAttribute("href").slice(1))"""
     seen = evaluate(tmp_path / "report.html", questions, width=width)
     false, gap, stands = seen["cards"]
-    assert ("p/corollary-3" in false, "Theorem 2" in gap, "Equation (1.8)" in stands) == (True, True, True)
+    assert ("Corollary 3" in false, "Theorem 2" in gap, "Equation (1.8)" in stands) == (True, True, True)
     assert (seen["overflow"], seen["broken"], seen["loaded"]) == (0, [], [])
     assert seen["fraction"][0] < seen["fraction"][1]
     assert seen["nodes"] == ["gap", "gap", "false"]

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from verify.claims.loading import load_outline
 from verify.claims.results import Result
+from verify.report.standing import Standing
 
 generate = runpy.run_path(str(Path(__file__).parents[2] / "reports/generate.py"))
 
@@ -21,7 +23,6 @@ generate = runpy.run_path(str(Path(__file__).parents[2] / "reports/generate.py")
 )
 def test_only_substance_makes_the_verdicts_stale(change, stale):
     result = Result(id="mlsa/lemma-4.1", verdict="survived", tightness=0.92)
-    stored, current = (
-        "\n".join(generate["verdicts"]([each])) for each in (result, replace(result, **change))
-    )
+    standings = (Standing.of([each], load_outline()) for each in (result, replace(result, **change)))
+    stored, current = ("\n".join(generate["verdicts"](standing)) for standing in standings)
     assert generate["is_stale"](stored, current) == stale

@@ -2,13 +2,18 @@ from dataclasses import replace
 
 from report.examples import paper
 
+from verify.claims.outline import Outline
 from verify.claims.results import Result
 from verify.report.html.graph import uses_graph
-from verify.report.standing import statements
+from verify.report.standing import Standing
+
+
+def statements(results):
+    return Standing.of(results, Outline()).statements
 
 
 def statuses(results):
-    return {statement.title: statement.status for statement in statements(results)}
+    return {statement.label: statement.status for statement in statements(results)}
 
 
 def test_a_refuted_step_marks_all_that_rests_on_it():

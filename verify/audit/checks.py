@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 from ..claims.results import Result, Verdict
 from .diagnosis import diagnose, near_miss, pattern
 from .model import Band, Case, Mode, Property, Unsuitable
+from .plan import Plan
 from .shrink import shrink
 from .snippet import snippet
 from .subjects.hosts import plain
@@ -64,6 +65,21 @@ def survey(examiner: Examiner, mode: Mode) -> Survey:
 
 
 def check_agreement(examiner: Examiner, name: str, mode: Mode, found: Survey) -> Result:
+    result = _agreement(examiner, name, mode, found)
+    if mode != "data":
+        return result
+    return replace(result, details=result.details | {"dropped": _dropped(examiner.plan, found)})
+
+
+def _dropped(plan: Plan, found: Survey) -> dict[str, str]:
+    """Each setting on which the subject was not judged on the user's table, with the reason."""
+    judged = {plan.asked[trial.case] for trial in found.trials}
+    reasons = plan.unfair | {plan.asked[case]: "the subject declined it" for case, _ in found.declined}
+    unreached = "the table is too large to ask every setting" if found.complete else "the audit stopped early"
+    return {str(each): reasons.get(each, unreached) for each in plan.settings if each not in judged}
+
+
+def _agreement(examiner: Examiner, name: str, mode: Mode, found: Survey) -> Result:
     where = {"default": "", "stress": " at extremes of scale and rounding", "data": " on your data"}[mode]
     result = partial(_result, examiner, name, f"It matches {examiner.plan.task.target}{where}.", found)
     if found.failures:

@@ -12,6 +12,7 @@ from .subjects.hosts import plain
 from .tasks import TASKS, task_named
 
 FORMAT = 1
+KEYS = {"format", "rule", "fixed", "cases"}
 MOST_SIZE = 400
 EACH_KIND = 3
 

@@ -142,7 +142,9 @@ class Task:
     slots: Mapping[Mode, Sequence[Slot]]
     draw: Callable[[Rng, Scope, Slot, Mode, int], Case]
     """Consecutive values of the integer run through every combination of the options."""
-    on_data: Callable[[Rng, Scope, Floats, Floats, int], Case]
+    settings_for: Callable[[Scope, Floats, Floats], Sequence[Any]]
+    """The combinations of options that suit a user's table."""
+    on_data: Callable[[Rng, Scope, Floats, Floats, Any], Case]
     expect: Callable[[Case, float], Expected]
     simpler: Callable[[Case], Iterator[Case]]
     traits: Callable[[Arguments], set[str]]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +15,9 @@ Question = tuple[Case, Expected]
 OFFERS = 8
 DRAWS = 12
 DATA_CASES = 8
+DATA_CELLS = 50_000
+"""More settings are asked while the cases together have no more cells than this."""
+DATA_DRAWS = 3
 SEQUEL_EVERY = 16
 # Noise in an estimated leverage is divided by 1 - leverage, so randomised code must clip it somewhere.
 MOST_ESTIMATED_LEVERAGE = 0.85
@@ -26,16 +31,19 @@ class Plan:
     rtol: float
     data: tuple[Floats, Floats] | None = None
     randomised: bool = False
+    asked: dict[Case, Any] = field(default_factory=dict, init=False)
+    """The setting of each case on the user's table."""
+    unfair: dict[Any, str] = field(default_factory=dict, init=False)
     _drawn: dict[tuple[Mode, int, int], Question | None] = field(default_factory=dict, init=False)
 
     def offers(self, mode: Mode) -> Iterator[Iterator[Question]]:
         """For each slot, its case and then the alternatives. The costly slots come last."""
         if mode == "data":
-            order = list(range(DATA_CASES if self.scope.varied else 1))
-        else:
-            slots = self.task.slots[mode]
-            order = self._rng().permutation(len(slots)).tolist()
-            order.sort(key=lambda k: max(slots[k].n or 0, slots[k].width or 0, 33))
+            yield from map(self._on_data, range(self._data_slots))
+            return
+        slots = self.task.slots[mode]
+        order = self._rng().permutation(len(slots)).tolist()
+        order.sort(key=lambda k: max(slots[k].n or 0, slots[k].width or 0, 33))
         for place, slot in enumerate(order):
             yield self._alternatives(mode, place, slot)
             if mode == "default" and not place % SEQUEL_EVERY:
@@ -71,16 +79,40 @@ class Plan:
 
     def _draw(self, mode: Mode, place: int, slot: int, offer: int) -> Question | None:
         rng = self._rng(len(mode), slot, offer)
-        for draw in range(DRAWS if mode != "data" else 3):
+        for draw in range(DRAWS):
             # A stride coprime to the number of combinations visits each in turn, far apart.
             turn = 37 * (place + self.seed) if not offer and draw < DRAWS / 2 else int(rng.integers(2**30))
             with suppress(Unsuitable):
-                if self.data is not None and mode == "data":
-                    case = self.task.on_data(rng, self.scope, *self.data, turn + draw)
-                else:
-                    case = self.task.draw(rng, self.scope, self.task.slots[mode][slot], mode, turn)
-                return self.question(case)
+                return self.question(self.task.draw(rng, self.scope, self.task.slots[mode][slot], mode, turn))
         return None
+
+    @cached_property
+    def settings(self) -> list[Any]:
+        """Those that suit the user's table, in the order in which they are asked."""
+        assert self.data is not None
+        every = self.task.settings_for(self.scope, *self.data)
+        return [every[k] for k in self._rng().permutation(len(every))]
+
+    @property
+    def _data_slots(self) -> int:
+        """Every setting once, as far as the table's size allows, and a few settings several times."""
+        assert self.data is not None
+        affordable = max(DATA_CASES, DATA_CELLS // self.data[0].size)
+        return max(DATA_CASES, min(len(self.settings), affordable)) if self.scope.varied else 1
+
+    def _on_data(self, slot: int) -> Iterator[Question]:
+        """A setting never gives way to another in silence: why it has no fair case is kept."""
+        assert self.data is not None
+        rng, setting = self._rng(len("data"), slot), self.settings[slot % len(self.settings)]
+        for _ in range(DATA_DRAWS):
+            try:
+                question = self.question(self.task.on_data(rng, self.scope, *self.data, setting))
+            except Unsuitable as why:
+                self.unfair[setting] = str(why)
+            else:
+                self.asked[question[0]] = setting
+                yield question
+                return
 
     def _rng(self, *key: int) -> np.random.Generator:
         return np.random.default_rng([self.seed % 2**64, *key])

@@ -98,7 +98,7 @@ def _examine(examiner: Examiner, stress: bool) -> Report:
             results.append(replace(result, seconds=round(started - before, 3)))
 
     if plan.data is not None:  # Data that do not suit the loss are a wrong call, so say it at once.
-        next(next(plan.offers("data")), None)
+        plan.task.settings_for(plan.scope, *plan.data)
     found = survey(examiner, "default")
     record(check_agreement(examiner, "agreement", "default", found))
     answered = [trial for trial in found.trials if not trial.broke]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..claims.results import Result
 from ..report.model import Code, Section, Table
+from ..report.words import counted
 from .checks import Survey
 from .linear import asides
 from .trials import Examiner
@@ -42,6 +43,9 @@ def not_tried(examiner: Examiner, found: Survey, results: Sequence[Result]) -> l
         )
     if not found.complete:
         gaps.append("The remaining cases, as the audit stopped early.")
+    for reason, settings in _dropped(results).items():
+        more = f"; and {len(settings) - MOST_ROWS} more in report.json" * (len(settings) > MOST_ROWS)
+        gaps.append(f"On your data, because {reason}: {'; '.join(settings[:MOST_ROWS])}{more}.")
     done = set(map(name_of, results))
     if skipped := [rule.name for rule in task.properties if rule.name not in done]:
         gaps.append(f"The checks that do not apply to its answers: {', '.join(skipped)}.")
@@ -49,6 +53,14 @@ def not_tried(examiner: Examiner, found: Survey, results: Sequence[Result]) -> l
         unpenalised = ", and doing without a penalty" * bool(scope.varied & {"l1", "l2"} - scope.omissible)
         gaps.append(f"Extremes of scale, conditioning and rounding{unpenalised} (--stress).")
     return gaps
+
+
+def _dropped(results: Sequence[Result]) -> dict[str, list[str]]:
+    by_reason: dict[str, list[str]] = {}
+    for result in results:
+        for setting, reason in sorted(result.details.get("dropped", {}).items()):
+            by_reason.setdefault(reason, []).append(setting)
+    return by_reason
 
 
 def sections(examiner: Examiner, results: Sequence[Result], extra: dict[str, Any]) -> list[Section]:
@@ -117,7 +129,10 @@ def headline(examiner: Examiner, results: Sequence[Result]) -> str:
     if not failed:
         loosely = ", within its own randomness," * (examiner.subject.repeats > 1)
         others = f", and passes {len(results) - 1} other checks" * (len(results) > 1)
-        return f"{name} matches {target}{loosely} on all {agreement.informative} cases answered{others}."
+        count = sum(map(len, _dropped(results).values()))
+        dropped = f" On your data, {counted(count, 'setting')} went untried." * bool(count)
+        answered = f"on all {agreement.informative} cases answered"
+        return f"{name} matches {target}{loosely} {answered}{others}.{dropped}"
     first = failed[0]
     if first is not agreement:
         opening = (

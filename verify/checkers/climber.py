@@ -13,10 +13,9 @@ from contextvars import ContextVar
 from random import Random
 from typing import Any
 
-from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
+from hypothesis.internal.conjecture.providers import PrimitiveProvider
 
 BACKEND = "loo-verify"
-AVAILABLE_PROVIDERS[BACKEND] = f"{__name__}.Provider"
 
 _ELITE = 4
 _EXPLORING = 0.3

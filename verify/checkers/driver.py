@@ -1,16 +1,21 @@
-"""Running Hypothesis the same way everywhere: seeded, quiet, and leaving no files behind."""
+"""Running Hypothesis the same way everywhere: seeded, quiet, and leaving its global state as it was."""
 
-import tempfile
-from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
-from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
+from hypothesis.errors import StopTest, Unsatisfiable, UnsatisfiedAssumption
+from hypothesis.internal.cache import LRUCache
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 from hypothesis.strategies import SearchStrategy
+
+from .climber import BACKEND, Provider
+
+_NO_CONSTANTS = Constants()
+_PERMITTED_CONSTANTS: Any = LRUCache(1024)
 
 
 class Failing(Exception):
@@ -21,13 +26,23 @@ class Stop(BaseException):
     """Raised by a probe to end the run at once."""
 
 
-@cache
-def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    folder = tempfile.TemporaryDirectory(prefix="loo-verify-")
-    set_hypothesis_home_dir(Path(folder.name))
-    return folder
+@contextmanager
+def _on_our_terms() -> Iterator[None]:
+    """With our backend, and without the constants that Hypothesis harvests from local modules.
+
+    They would make a seed's cases depend on whatever else was imported, or collected by pytest.
+    """
+    from unittest import mock  # It loads asyncio, which `list` should not wait for.
+
+    unharvested = {"_get_local_constants": lambda: _NO_CONSTANTS, "CONSTANTS_CACHE": _PERMITTED_CONSTANTS}
+    with (
+        mock.patch.multiple(providers, **unharvested),
+        mock.patch.dict(providers.AVAILABLE_PROVIDERS, {BACKEND: f"{Provider.__module__}.Provider"}),
+    ):
+        yield
 
 
+@_on_our_terms()
 def drive(
     strategy: SearchStrategy[Any],
     probe: Callable[[Any], None],
@@ -37,8 +52,7 @@ def drive(
     backend: str = "hypothesis",
 ) -> None:
     """Call `probe` on drawn cases. It keeps whatever it learns; an error of its own escapes at once."""
-    _scratch_folder()
-    errors: list[Exception] = []
+    errors: list[BaseException] = []
 
     settings = hypothesis.settings(
         max_examples=cases,
@@ -59,23 +73,13 @@ def drive(
     def test(case: Any) -> None:
         try:
             probe(case)
-        except (Failing, UnsatisfiedAssumption):
+        except (Failing, Stop, StopTest, UnsatisfiedAssumption):
             raise
-        except Exception as error:
+        except BaseException as error:  # A time limit too: Hypothesis would run the hanging case again.
             errors.append(error)
             raise Stop from None
 
-    from unittest import mock  # It loads asyncio, which `list` should not wait for.
-
-    # Hypothesis mixes in constants from every local module that happens to be imported, which would
-    # make a seed's cases depend on which other claims a worker ran first.
-    no_local_constants = mock.patch(
-        "hypothesis.internal.conjecture.providers.is_local_module_file", return_value=False, create=True
-    )
-    try:
-        with no_local_constants:
-            test()
-    except (Failing, Stop, Unsatisfiable):
-        pass
+    with suppress(Failing, Stop, Unsatisfiable):
+        test()
     if errors:
         raise errors[0]

@@ -1,17 +1,19 @@
 """A counterexample as a file of plain data. It names a claim by id, and never code."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from ..system.files import encoded, record_in, write_whole
 from .model import Claim
-from .results import Result
+from .results import Result, Witness
 
 FORMAT = 1
 MAX_BYTES = 16 * 2**20
+_KEYS = {"format", "id", "evidence", *(field.name for field in fields(Witness))}
 
 
 class Certificate(NamedTuple):
@@ -36,12 +38,22 @@ def stored_path(claim: Claim) -> Path:
     return home / certificate_name(claim.id)
 
 
-def write_certificate(result: Result, path: Path) -> None:
+def render_certificate(result: Result) -> str:
     assert result.counterexample is not None
     record = {"format": FORMAT, "id": result.id, "evidence": result.evidence, **asdict(result.counterexample)}
     lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in record.items())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def store_certificate(result: Result, claim: Claim) -> None:
+    write_whole(stored_path(claim), encoded(render_certificate(result)))
+
+
+def is_own_certificate(path: Path) -> bool:
+    """Whether it has the name and the keys that `check` gives a certificate, and no others."""
+    record = record_in(path)
+    is_named_so = path.name == Path(certificate_name(str(record.get("id")))).name
+    return is_named_so and {"format", "inputs"} <= record.keys() <= _KEYS
 
 
 def read_certificate(path: Path) -> Certificate:

@@ -6,7 +6,8 @@ import importlib
 import importlib.util
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import ModuleType
 
@@ -64,15 +65,16 @@ def _modules(path: Path | None) -> list[ModuleType]:
         raise InputError(f"no such file or folder: {path}")
     if path.is_file() and path.suffix != ".py":
         raise InputError(f"{path} is not a Python file")
-    root = bundled if path.is_relative_to(bundled) else _import_root(path)
+    root = bundled if is_bundled(path) else _import_root(path)
     package = BUNDLED if root == bundled else _package_for(root)
-    return [_import(package, root, file) for file in ([path] if path.is_file() else _claim_files(path))]
+    with _on_path([package]):
+        return [_import(package, root, file) for file in ([path] if path.is_file() else _claim_files(path))]
 
 
 def select(claims: Sequence[Claim], prefixes: Sequence[str]) -> list[Claim]:
     for prefix in prefixes:
         if not any(claim.id.startswith(prefix) for claim in claims):
-            raise _unknown(prefix, claims)
+            raise unknown(prefix, claims)
     return [claim for claim in claims if not prefixes or claim.id.startswith(tuple(prefixes))]
 
 
@@ -80,7 +82,11 @@ def find(claims: Sequence[Claim], id: str) -> Claim:
     for claim in claims:
         if claim.id == id:
             return claim
-    raise _unknown(id, claims)
+    raise unknown(id, claims)
+
+
+def is_bundled(path: Path | None) -> bool:
+    return path is None or path.resolve().is_relative_to(_bundled_folder())
 
 
 def is_being_loaded(module: str) -> bool:
@@ -88,7 +94,28 @@ def is_being_loaded(module: str) -> bool:
     return module.startswith((f"{BUNDLED}.", _USER_PACKAGE))
 
 
-def _unknown(id: str, claims: Sequence[Claim]) -> InputError:
+def neighbours_importable(claims: Sequence[Claim]) -> AbstractContextManager[None]:
+    """For bodies that import a neighbour, or the user's own project, only when they are called."""
+    return _on_path({claim.module.partition(".")[0] for claim in claims})
+
+
+@contextmanager
+def _on_path(packages: Iterable[str]) -> Iterator[None]:
+    """Meanwhile, absolute imports work in the user's files as they do for a script."""
+    added = []
+    for root in (Path(sys.modules[name].__path__[0]) for name in packages if name.startswith(_USER_PACKAGE)):
+        beside = [root, root.parent] if (root / "__init__.py").exists() else [root]
+        for folder in map(str, [*beside, Path.cwd()]):
+            if folder not in sys.path:
+                sys.path.append(folder)
+                added.append(folder)
+    try:
+        yield
+    finally:
+        sys.path[:] = [folder for folder in sys.path if folder not in added]
+
+
+def unknown(id: str, claims: Sequence[Claim]) -> InputError:
     close = difflib.get_close_matches(id.lower()[:200], [claim.id for claim in claims], n=1)
     hint = f"Did you mean {close[0]}? " if close else ""
     return InputError(
@@ -119,9 +146,6 @@ def _package_for(root: Path) -> str:
     if name not in sys.modules:
         sys.modules[name] = package = ModuleType(name)
         package.__path__ = [str(root)]
-        # Absolute imports of a neighbour, and of the user's own project, work as they do for a script.
-        beside = [root, root.parent] if (root / "__init__.py").exists() else [root]
-        sys.path.extend(str(folder) for folder in [*beside, Path.cwd()] if str(folder) not in sys.path)
     importlib.invalidate_caches()
     return name
 

@@ -1,5 +1,6 @@
 """What is said about claims: the paper that they come from, its statements' names, and the findings."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -104,6 +105,12 @@ def finding(
     for id in found.affects:
         _require_statement_id(id)
     return _declared(found)
+
+
+def label_of(id: str) -> str:
+    """`mlsa/lemma-d.1` reads "Lemma D.1"."""
+    name = re.sub(r"^eq-(.*)", r"equation-(\1)", id.rpartition("/")[2]).replace("-", " ")
+    return re.sub(r"^\w|(?<= )[a-z](?=\.\d|$)", lambda letter: letter[0].upper(), name)
 
 
 def _declared(value: T) -> T:

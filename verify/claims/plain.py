@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from types import SimpleNamespace
@@ -10,6 +11,8 @@ from typing import Any, get_type_hints
 import numpy as np
 
 _COLLECTIONS: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozenset}
+_SURROGATE_PAIR = re.compile(r"[\ud800-\udbff][\udc00-\udfff]")
+"""JSON would read these two characters back as one."""
 
 
 def _fields(value: Any) -> dict[str, Any] | None:
@@ -47,6 +50,8 @@ def encode(value: Any) -> Any:
         value = value.item()
     if isinstance(value, float) and not math.isfinite(value):
         return {"float": str(value)}
+    if isinstance(value, str) and _SURROGATE_PAIR.search(value):
+        return {"text": list(map(ord, value))}
     if value is None or isinstance(value, int | float | str):
         return value
     if isinstance(value, Fraction):
@@ -93,6 +98,8 @@ def decode(data: Any, hint: Any = None) -> Any:
             return [decode(entry) for entry in data]
         case {"float": "inf" | "-inf" | "nan" as text}:
             return float(text)
+        case {"text": list(codes)}:
+            return "".join(map(chr, codes))
         case {"fraction": str(text)}:
             numerator, denominator = text.split("/")
             return Fraction(int(numerator), int(denominator))
@@ -133,6 +140,8 @@ def describe(data: Any) -> str:
             return f"[{', '.join(map(describe, data))}]"
         case {"fraction": text}:
             return text.removesuffix("/1")
+        case {"text": _}:
+            return repr(decode(data))
         case {"float": text}:
             return text
         case {"record": fields}:

@@ -1,7 +1,5 @@
 import argparse
 import json
-import signal
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +8,8 @@ from ..audit.model import RTOL
 from ..audit.session import TIMEOUT, audit
 from ..audit.tasks import TASKS
 from ..errors import InputError
-from ..report.files import prepare, write_report
-from ..report.model import Section
+from ..report.folder import output_folder
+from ..report.model import Report, Section
 from ..report.terminal import render_report
 from .options import add_out, positive
 from .table_options import add_table_options, dataset_from
@@ -68,32 +66,32 @@ def _setting(text: str) -> tuple[str, Any]:
 
 
 def run(options: argparse.Namespace) -> int:
+    with output_folder(options.out, "audit", options.data) as folder:
+        report = _audit(options)
+        folder.publish(report)
+    print(render_report(report))
+    return 0 if report.passed else 1
+
+
+def _audit(options: argparse.Namespace) -> Report:
     fixed, table = dict(options.fixed), None
     if options.data is not None:
         table = dataset_from(options.data, options, binary=fixed.get("loss") in ("logistic", "zero_one"))
     elif options.target is not None:
         raise InputError("--target names a column of the table that --data gives")
-    prepare(options.out)
-    # The subject is in a process group of its own, so a cancelled job must unwind to end it.
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        report = audit(
-            options.task,
-            options.subject,
-            command=options.command,
-            python=options.python,
-            fixed=fixed,
-            data=None if table is None else (table.X, table.y),
-            stress=options.stress,
-            randomised=options.randomised,
-            rtol=options.rtol,
-            seed=options.seed,
-            timeout=options.timeout,
-        )
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+    report = audit(
+        options.task,
+        options.subject,
+        command=options.command,
+        python=options.python,
+        fixed=fixed,
+        data=None if table is None else (table.X, table.y),
+        stress=options.stress,
+        randomised=options.randomised,
+        rtol=options.rtol,
+        seed=options.seed,
+        timeout=options.timeout,
+    )
     if table is not None and table.notes:
-        report = replace(report, sections=[Section("Your data", table.notes), *report.sections])
-    write_report(report, options.out)
-    print(render_report(report))
-    return 0 if report.passed else 1
+        return replace(report, sections=[Section("Your data", table.notes), *report.sections])
+    return report

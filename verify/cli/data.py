@@ -12,12 +12,12 @@ from ..data.alo.model import Model, standardized
 from ..data.alo.path import follow
 from ..data.alo.sampling import FEWEST_REFITS
 from ..data.mlsa.ambiguity import refuse_reversed_classes, refuse_stray_columns
-from ..data.mlsa.answer import MEASURES, mlsa_report, predictions_csv
+from ..data.mlsa.answer import MEASURES, mlsa_report
 from ..data.mlsa.averages import average_of_columns
 from ..data.mlsa.votes import in_two_classes, predicts_classes, vote_of_columns, vote_of_stumps
 from ..errors import InputError
-from ..report.files import prepare, write_report
-from ..report.model import Report
+from ..report.folder import output_folder
+from ..report.model import PREDICTIONS, Report
 from ..report.progress import Progress
 from ..report.terminal import render_report
 from .options import add_out, positive
@@ -37,12 +37,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         add_table_options(method)
         add_options(method)
         add_out(method)
-        method.set_defaults(analyse=analyse)
+        method.set_defaults(analyse=analyse, attachments=[PREDICTIONS] if name == "mlsa" else [])
 
 
 def run(options: argparse.Namespace) -> int:
-    report = options.analyse(options)
-    write_report(report, options.out)
+    with output_folder(options.out, "data", options.file) as folder:
+        folder.reserve(options.attachments)
+        report = options.analyse(options)
+        folder.publish(report)
     print(render_report(report))
     return 0 if report.passed else 1
 
@@ -94,7 +96,6 @@ def _alo(options: argparse.Namespace) -> Report:
     intercept, delta = not options.no_intercept, options.huber_delta or 1.0
     models = [Model(options.loss, l1, l2, intercept, delta) for l1, l2 in itertools.product(l1s, l2s)]
     data = dataset_from(options.file, options, binary=options.loss == "logistic")
-    prepare(options.out)
     X = standardized(data.X, centre=intercept) if options.standardize else data.X
     progress = Progress(len(models))
     try:
@@ -119,7 +120,6 @@ def _mlsa(options: argparse.Namespace) -> Report:
         refuse_stray_columns(data)
     if options.positive is None and not options.stumps:
         refuse_reversed_classes(data)
-    prepare(options.out)
     if options.stumps:
         aggregation = vote_of_stumps(data)
     elif loss == "zero_one":
@@ -127,7 +127,6 @@ def _mlsa(options: argparse.Namespace) -> Report:
         aggregation = vote_of_columns(data)
     else:
         aggregation = average_of_columns(data, loss or "square", options.loss_bound)
-    (options.out / "predictions.csv").write_text(predictions_csv(data, aggregation), encoding="utf-8")
     return mlsa_report(data, aggregation, strict=options.strict)
 
 

@@ -15,10 +15,6 @@ def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     return positive_number
 
 
-def add_prefixes(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("prefixes", nargs="*", metavar="ID_PREFIX", help="only the claims whose ids start so")
-
-
 def add_claims(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--claims", type=Path, metavar="PATH", help="your own file or folder of claims")
 

@@ -1,14 +1,14 @@
 import argparse
 from pathlib import Path
 
-from ..checkers.judge import replay
 from ..claims.certificates import read_certificate
 from ..claims.loading import find, load_claims
 from ..claims.plain import describe_all
 from ..claims.settings import Settings
 from ..report.model import Code, Section
 from ..report.terminal import render
-from ..run.workers import in_workers
+from ..run.executors import on_this_machine
+from ..run.runner import origin_of, run_replay
 from .options import add_claims, add_timeout
 
 
@@ -20,12 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     certificate = read_certificate(options.certificate)
-    claim = find(load_claims(options.claims), certificate.id)
+    claims = load_claims(options.claims)
+    claim = find(claims, certificate.id)
     # In a worker, because a file's inputs can ask for any amount of work.
     seconds = Settings(timeout=options.timeout).seconds
-    [(_, outcome)] = in_workers(
-        replay, certificate.inputs, [claim], source=options.claims, jobs=1, seconds=seconds
-    )
+    with on_this_machine(origin_of(claims, options.claims), 1) as workers:
+        outcome = run_replay(claim, certificate.inputs, seconds, workers)
     blocks: list[str | Code] = [claim.statement]
     if witness := outcome.counterexample:
         blocks += [Code("\n".join(describe_all(witness.inputs))), f"gives {witness}."]

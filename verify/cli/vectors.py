@@ -2,8 +2,9 @@ import argparse
 import json
 from pathlib import Path
 
-from ..audit import vectors
+from ..audit.export import KEYS, vectors
 from ..audit.tasks import TASKS
+from ..system.files import record_in, require_replaceable, write_whole
 from .audit import add_fixed
 
 
@@ -17,12 +18,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.out is not None:
+        require_replaceable(options.out, lambda path: record_in(path).keys() == KEYS)
     arguments = None if options.arguments is None else options.arguments.replace(",", " ").split()
     text = json.dumps(vectors(options.task, arguments, dict(options.fixed)), allow_nan=False)
     text = text.replace('{"id": ', '\n{"id": ')  # One case a line.
     if options.out is None:
         print(text)
     else:
-        options.out.parent.mkdir(parents=True, exist_ok=True)
-        options.out.write_text(text + "\n", encoding="utf-8")
+        write_whole(options.out, f"{text}\n".encode())
     return 0

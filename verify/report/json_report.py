@@ -10,13 +10,14 @@ from .model import Report
 FORMAT = 1
 
 
-def render_json(report: Report) -> str:
+def render_json(report: Report, **about_folder: Any) -> str:
     record = {
         "format": FORMAT,
         "command": report.command,
         "passed": report.passed,
         "headline": report.headline,
         **report.extra,
+        **about_folder,
         "results": [asdict(result) for result in report.results],
     }
     return json.dumps(_finite(record), indent=1, ensure_ascii=False, allow_nan=False) + "\n"

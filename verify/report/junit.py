@@ -3,8 +3,8 @@
 from xml.etree import ElementTree
 
 from .model import Report, Section
-from .summary import surprise
 from .terminal import printable, render
+from .words import surprise
 
 
 def render_junit(report: Report) -> str:

@@ -1,10 +1,13 @@
 """What `check`, `audit` and `data` hand to the writers. Every string in it is plain text, never markup."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..claims.results import Result
+from .standing import Standing
+
+PREDICTIONS = "predictions.csv"
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,10 @@ class Report:
     sections: Sequence[Section]
     extra: dict[str, Any] = field(default_factory=dict)
     """More top-level keys for report.json."""
+    attachments: Mapping[str, str] = field(default_factory=dict)
+    """The text of further files for the output folder, by name."""
+    standing: Standing | None = None
+    """What a run of `check` says of the papers."""
 
     @property
     def passed(self) -> bool:

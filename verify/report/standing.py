@@ -1,56 +1,65 @@
-"""Where each numbered statement stands, given its own claims and those that its proof uses."""
+"""Where each statement stands after a run: from its own claims, what its proof uses, and the findings."""
 
-import re
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
-from ..claims.results import Result, Role, Verdict, group_of
+from ..claims.outline import Finding, Heading, Outline, Paper, Severity, label_of
+from ..claims.results import FAILS, Result, Role, group_of
 
-Status = Literal["undecided", "false", "gap", "ambiguous", "stands"]
+Status = Literal["partial", "undecided", "false", "gap", "unchecked", "corrected", "stands"]
 
-_WORST_FIRST: list[Verdict] = ["error", "inconclusive", "refuted", "suspect", "survived", "proved"]
+_SEVERITY_OF: dict[Role, Severity] = {"statement": "false", "step": "gap"}
+
+
+@dataclass(eq=False)
+class Shown:
+    """A finding with those of its claims that failed in this run, and their repairs."""
+
+    finding: Finding
+    errata: list[Result]
+    repairs: list[Result]
+
+    @property
+    def is_certain(self) -> bool:
+        return any(result.verdict == "refuted" for result in self.errata)
+
+    @property
+    def is_serious(self) -> bool:
+        return self.finding.severity in ("false", "gap") and not self.finding.minor
 
 
 @dataclass(eq=False)
 class Statement:
     id: str
+    heading: Heading | None = None
     results: list[Result] = field(default_factory=list)
+    """In the order of the proof."""
+    left_out: list[str] = field(default_factory=list)
+    """Its own claims that were not run."""
+    unseen: list[str] = field(default_factory=list)
+    """Claims of other statements that bear on it, and were not run."""
     uses: list["Statement"] = field(default_factory=list, repr=False)
-    leans_on: list[Result] = field(default_factory=list, repr=False)
-    """The refuted claims of other statements that its proof names."""
+    findings: list[Shown] = field(default_factory=list, repr=False)
 
     @property
     def paper(self) -> str:
         return self.id.rpartition("/")[0]
 
     @property
-    def title(self) -> str:
-        """`mlsa/lemma-d.1` reads "Lemma D.1"."""
-        name = re.sub(r"^eq-(.*)", r"equation-(\1)", self.id.rpartition("/")[2]).replace("-", " ")
-        return re.sub(r"^\w|(?<= )[a-z](?=\.\d|$)", lambda letter: letter[0].upper(), name)
+    def label(self) -> str:
+        return label_of(self.id)
+
+    @property
+    def is_main(self) -> bool:
+        return bool(self.heading and self.heading.main)
 
     @property
     def printed(self) -> list[Result]:
         """The claims that speak for the statement itself."""
         own = [result for result in self.results if result.role == "statement"]
-        named = [result for result in self.results if result.id == self.id]
-        return own or named or [result for result in self.results if result.role != "repair"] or self.results
-
-    @property
-    def head(self) -> Result:
-        return min(self.printed, key=lambda result: _WORST_FIRST.index(result.verdict))
-
-    @property
-    def verdict(self) -> str:
-        head = self.head
-        if head.verdict == "refuted" and head.role in ("step", "reading"):
-            return f"{head.role} refuted"
-        partly = head.verdict == "refuted" and head.id != self.id and len(self.printed) > 1
-        return head.verdict + " in part" * partly
-
-    def refuted(self, role: Role) -> list[Result]:
-        return [result for result in self.results if result.role == role and result.verdict == "refuted"]
+        return own or [result for result in self.results if result.id == self.id]
 
     @property
     def foundations(self) -> list["Statement"]:
@@ -61,38 +70,102 @@ class Statement:
         return reached
 
     @property
-    def rests_on(self) -> list[Result]:
-        """Every refuted step in its proof, or in the proof of something that it uses."""
-        found = {r.id: r for each in self.foundations for r in (*each.refuted("step"), *each.leans_on)}
-        return list(found.values())
+    def status(self) -> Status:
+        if self.left_out:
+            return "partial"
+        serious = [shown for shown in self.findings if shown.is_serious]
+        false = [r for shown in serious if shown.finding.severity == "false" for r in shown.errata]
+        false += [r for r in self.results if r.role == "statement" and not r.as_expected]
+        if any(r.group == self.id and r.verdict == "refuted" for r in false):
+            return "false"
+        in_doubt = any(not r.as_expected for each in self.foundations for r in each.results)
+        if in_doubt or not all(shown.is_certain for shown in serious):
+            return "undecided"
+        if self.unseen or any(each.left_out for each in self.foundations):
+            return "partial"
+        if serious:
+            return "gap"
+        if not any(r.role != "step" and r.verdict in ("proved", "survived") for r in self.results):
+            return "unchecked"
+        return "corrected" if any(s.finding.severity != "remark" for s in self.findings) else "stands"
+
+
+@dataclass(frozen=True)
+class Standing:
+    results: Sequence[Result]
+    statements: Sequence[Statement]
+    """Also those of which nothing was run."""
+    findings: Sequence[Shown]
+    """The gravest first."""
+    papers: Sequence[Paper]
 
     @property
-    def status(self) -> Status:
-        if self.refuted("statement"):
-            return "false"
-        if any(not result.as_expected or result.verdict == "suspect" for result in self.results):
-            return "undecided"
-        if self.rests_on:
-            return "gap"
-        return "ambiguous" if self.head.verdict == "refuted" else "stands"
+    def left_out(self) -> list[str]:
+        return [id for statement in self.statements for id in statement.left_out]
+
+    @property
+    def touched(self) -> list[Statement]:
+        return [statement for statement in self.statements if statement.results]
+
+    @classmethod
+    def of(cls, results: Sequence[Result], outline: Outline) -> "Standing":
+        by_id = {result.id: result for result in results}
+        statements = _statements(by_id, outline)
+        findings = []
+        for finding in (*outline.findings, *_undeclared(results, outline, list(statements.values()))):
+            errata = [by_id[id] for id in finding.shown_by if id in by_id and by_id[id].verdict in FAILS]
+            shown = Shown(finding, errata, [r for r in results if r.repairs in finding.shown_by])
+            findings += [shown] * bool(errata)
+            for statement in filter(None, map(statements.get, finding.affects)):
+                statement.findings += [shown] * bool(errata)
+                if not errata:
+                    statement.unseen += [id for id in finding.shown_by if id not in by_id]
+        for each in (findings, *(statement.findings for statement in statements.values())):
+            each.sort(key=_gravity)
+        return cls(results, list(statements.values()), findings, list(outline.papers.values()))
 
 
-def statements(results: Sequence[Result]) -> list[Statement]:
-    by_id = {result.id: result for result in results}
-    groups: dict[str, Statement] = {}
-    for result in results:
-        groups.setdefault(result.group, Statement(result.group)).results.append(result)
-    for result in results:
-        # What a repair or a reading uses is not part of the printed proof.
-        if result.role in ("repair", "reading"):
+def _gravity(shown: Shown) -> tuple[bool, int]:
+    return not shown.is_serious, get_args(Severity).index(shown.finding.severity)
+
+
+def _statements(by_id: dict[str, Result], outline: Outline) -> dict[str, Statement]:
+    order = {group: [claim.id for claim in claims] for group, claims in outline.parts.items()}
+    for id in by_id:
+        if id not in order.setdefault(group_of(id), []):
+            order[group_of(id)].append(id)
+    statements = {
+        group: Statement(
+            group,
+            outline.headings.get(group),
+            results=[by_id[id] for id in ids if id in by_id],
+            left_out=[id for id in ids if id not in by_id],
+        )
+        for group, ids in order.items()
+    }
+    for statement in statements.values():
+        named = (statements.get(group_of(id)) for id in _uses(statement))
+        statement.uses = [used for used in dict.fromkeys(named) if used and used is not statement]
+    return statements
+
+
+def _uses(statement: Statement) -> list[str]:
+    """What a repair or a reading uses is not part of the printed proof."""
+    return [id for r in statement.results if r.role not in ("repair", "reading") for id in r.uses]
+
+
+def _undeclared(
+    results: Sequence[Result], outline: Outline, statements: Sequence[Statement]
+) -> Iterator[Finding]:
+    """An erratum that no finding names is one by itself, and affects whatever rests on it."""
+    named = {id for finding in outline.findings for id in finding.shown_by}
+    for erratum in results:
+        if erratum.expected not in FAILS or erratum.id in named:
             continue
-        statement = groups[result.group]
-        for id in result.uses:
-            used = groups.get(group_of(id))
-            if used is None or used is statement:
-                continue
-            if used not in statement.uses:
-                statement.uses.append(used)
-            if id in by_id and by_id[id].verdict == "refuted":
-                statement.leans_on.append(by_id[id])
-    return list(groups.values())
+        severity = _SEVERITY_OF.get(erratum.role, "remark")
+        direct = [
+            s for s in statements if erratum.id in _uses(s) or (severity, s.id) == ("gap", erratum.group)
+        ]
+        resting = [s.id for s in statements if any(each in direct for each in s.foundations)]
+        title = f"{erratum.id} fails" + textwrap.shorten(f": {erratum.statement}", 160).removesuffix(":")
+        yield Finding(title, severity, (erratum.id,), tuple(dict.fromkeys([erratum.group, *resting])), "")

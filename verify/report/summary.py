@@ -1,95 +1,114 @@
-"""The summary of `check`: per statement the verdict and its tightness, then what is false and what to run."""
+"""The summary of `check`: one screen, and the same with every finding and the full tables."""
 
 import shlex
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
-from ..claims.plain import describe_all
 from ..claims.results import FAILS, Result, Role, Verdict
-from .model import Code, Section, Table
-from .standing import statements
+from ..claims.settings import Settings
+from . import words
+from .model import Code, Report, Section, Table
+from .papers import paper_section, papers_in
+from .standing import Shown, Standing
+from .terminal import render
 
-ERRATA: dict[Role, str] = {
-    "statement": "False as printed",
-    "step": "False steps inside proofs (the statement itself may still stand)",
-    "reading": "False under one reading of an ambiguous passage",
-    "ours": "False neighbours that are not in the papers",
-}
-LEGEND = (
-    "survived: attacked without a violation, which is not a proof. Tightness is the largest lhs/rhs "
-    "that the attack reached; 1 means that the bound is met."
-)
-_EVERY_CLAIM_UP_TO = 30
+SCREEN_LINES = 45
+_HEADLINE_LINES = 4
+_MOST_UNEXPECTED = 4
 
 
-def headline(results: Sequence[Result]) -> str:
-    verdicts = Counter(result.verdict for result in results)
-    counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in get_args(Verdict) if verdicts[verdict])
-    surprises = sum(not result.as_expected for result in results)
-    ending = f"FAILED: {surprises} not as expected." if surprises else "All as expected."
-    return f"{counted(len(results), 'claim')}: {counts}. {ending}"
+def check_report(standing: Standing, settings: Settings, out: Path, source: Path | None) -> Report:
+    results = standing.results
+    sections = [
+        *_unexpected(results),
+        *_overview(standing),
+        *(Section(words.finding_line(shown), _evidence(shown)) for shown in standing.findings),
+        Section("Statements", [_by_statement(standing), words.STANDS]),
+        *_claims(results),
+        Section("By role", [_by_role(results)]),
+        *_left_out(standing),
+        Section("Next", [_next_steps(standing, out, source)]),
+    ]
+    extra = {"profile": settings.profile, "seed": settings.seed, "false_alarm": settings.false_alarm}
+    return Report(
+        "check", words.headline(standing), results, sections, extra | _record(standing), {}, standing
+    )
 
 
-def summary(results: Sequence[Result], out: Path, source: Path | None) -> list[Section]:
-    table = _by_claim(results) if len(results) <= _EVERY_CLAIM_UP_TO else _by_statement(results)
-    sections = [Section("Verdicts", [table, LEGEND]), Section("By role", [_by_role(results)])]
-    for role, title in ERRATA.items():
-        if errata := [r for r in results if r.role == role and r.verdict == "refuted" and r.as_expected]:
-            rows = [[r.id, r.evidence or "", _repairs(r, results)] for r in errata]
-            sections.append(Section(title, [Table(["claim", "evidence", "repair"], rows)]))
-    if unguarded := [r.id for r in results if r.verdict in ("survived", "proved") and not r.controls]:
-        text = f"Nothing shows that the attack on these could have failed: {', '.join(unguarded)}."
-        sections.append(Section("No controls", [text]))
-    if surprises := [result for result in results if not result.as_expected]:
-        sections.append(Section("Not as expected", [block for r in surprises for block in surprise(r)]))
-    return [*sections, Section("Next", [_next_steps(surprises or results, out, source)])]
+def screen(standing: Standing, out: Path, source: Path | None) -> list[Section]:
+    """A user's own run shows each claim. A run of the bundled ones shows as much as fits on a screen."""
+    results, overview = standing.results, _overview(standing)
+    more = [words.STANDS] * bool(papers_in(standing)) + [
+        f"--verbose and {out / 'report.html'} have the rest."
+    ]
+    ending = Section("Next", [" ".join(more), _next_steps(standing, out, source)])
+    missing = _left_out(standing)
+    brief = [Section("Left out", ["--verbose says which claims, and which statements."])] * bool(missing)
+    choices = [
+        [*_unexpected(results), *overview, *_claims(results), *missing, ending],
+        [*_unexpected(results), *overview, *missing, ending],
+        [*_unexpected_briefly(results), *overview, *missing, ending],
+    ]
+    fitting = (c for c in choices if source or render(c).count("\n") < SCREEN_LINES - _HEADLINE_LINES)
+    return next(fitting, [*_unexpected_briefly(results), *overview, *brief, ending])
 
 
-def surprise(result: Result) -> list[str | Code]:
-    text = f"{result.id}: {result.verdict}, expected {result.expected}"
-    blocks: list[str | Code] = [f"{text}: {result.reason}" if result.reason else text]
-    if witness := result.counterexample:
-        blocks.append(Code("\n".join([*describe_all(witness.inputs), f"gives {witness}"])))
-    return blocks
+def _overview(standing: Standing) -> list[Section]:
+    papers = papers_in(standing)
+    sections = [paper_section(paper, standing) for paper in papers]
+    loose = [s for s in standing.findings if s.finding.paper not in {paper.id for paper in papers}]
+    sections += [Section("Findings", list(map(words.finding_line, loose)))] * bool(loose)
+    return [section for section in sections if section.blocks]
 
 
-def closeness(result: Result) -> str:
-    if rate := result.details.get("rate"):
-        return f"slope {rate['slope']:.2f} for {rate['claimed']:g}"
-    if result.verdict in FAILS:
-        return "-"
-    if result.tightness is not None:
-        # Rounded down, so that 0.9996 does not read as a bound that is met.
-        return (
-            f"{int(result.tightness * 1e3) / 1e3:.3f}"
-            if result.tightness < 1e3
-            else f"{result.tightness:.3g}"
-        )
-    return "-" if result.margin is None else f"margin {result.margin + 0.0:.3g}"
+def _unexpected(results: Sequence[Result]) -> list[Section]:
+    blocks = [block for r in results if not r.as_expected for block in words.surprise(r)]
+    return [Section("Not as expected", blocks)] * bool(blocks)
 
 
-def _by_claim(results: Sequence[Result]) -> Table:
+def _unexpected_briefly(results: Sequence[Result]) -> list[Section]:
+    # A violation says more than an error does.
+    surprises = sorted((r for r in results if not r.as_expected), key=lambda r: r.verdict not in FAILS)
+    lines = [words.cut(str(words.surprise(r)[0]), 105) for r in surprises[:_MOST_UNEXPECTED]]
+    lines += [f"And {len(surprises) - len(lines)} more."] * (len(surprises) > len(lines))
+    return [Section("Not as expected", lines)] * bool(lines)
+
+
+def _left_out(standing: Standing) -> list[Section]:
+    return [Section("Left out", words.left_out(standing))] * bool(standing.left_out)
+
+
+def _evidence(shown: Shown) -> list[str | Code]:
+    lines: list[str | Code] = [f"Affects: {words.affected(shown)}."]
+    lines += [f"Repair: {shown.finding.repair}"] * bool(shown.finding.repair)
+    return [*lines, Code("\n".join(f"{r.id}: {r.verdict}" for r in (*shown.errata, *shown.repairs)))]
+
+
+def _claims(results: Sequence[Result]) -> list[Section]:
     def controls(result: Result) -> str:
         caught = sum(control.verdict in FAILS for control in result.controls)
         if not result.controls:
             return "-" if result.verdict in FAILS else "none"
         return f"{caught}/{len(result.controls)} caught"
 
-    rows = [[r.id, r.role, r.verdict, r.evidence or "-", closeness(r), controls(r)] for r in results]
-    return Table(["claim", "role", "verdict", "evidence", "tightness", "controls"], rows)
+    rows = [[r.id, r.role, r.verdict, r.evidence or "-", words.closeness(r), controls(r)] for r in results]
+    table = Table(["claim", "role", "verdict", "evidence", "tightness", "controls"], rows)
+    sections = [Section("Verdicts", [table, words.LEGEND])]
+    if unguarded := [r.id for r in results if r.verdict in ("survived", "proved") and not r.controls]:
+        text = f"Nothing shows that the attack on these could have failed: {', '.join(unguarded)}."
+        sections.append(Section("No controls", [text]))
+    return sections
 
 
-def _by_statement(results: Sequence[Result]) -> Table:
-    rows = []
-    for statement in statements(results):
-        head, members = statement.head, statement.results
-        others = Counter(r.role for r in members if r.verdict == "refuted" and r is not head)
-        remarks = [f"{counted(count, role)} false" for role, count in others.items()]
-        remarks += ["NOT AS EXPECTED"] * (not all(result.as_expected for result in members))
-        rows.append([statement.id, statement.verdict, closeness(head), str(len(members)), ", ".join(remarks)])
-    return Table(["statement", "verdict", "tightness", "claims", "also"], rows)
+def _by_statement(standing: Standing) -> Table:
+    rows = [
+        [s.id, s.heading.name if s.heading else "-", words.STATUS[s.status], str(len(s.results))]
+        for s in standing.touched
+    ]
+    return Table(["statement", "name", "standing", "claims"], rows)
 
 
 def _by_role(results: Sequence[Result]) -> Table:
@@ -99,13 +118,10 @@ def _by_role(results: Sequence[Result]) -> Table:
     return Table(["role", *get_args(Verdict)], rows)
 
 
-def _repairs(erratum: Result, results: Sequence[Result]) -> str:
-    repairs = [r for r in results if r.repairs == erratum.id]
-    return ", ".join(f"{r.id.replace(erratum.id + '/', '.../')} {r.verdict}" for r in repairs) or "-"
-
-
-def _next_steps(results: Sequence[Result], out: Path, source: Path | None) -> Code:
-    first = min(results, key=lambda result: (result.certificate is None, result.role != "statement"))
+def _next_steps(standing: Standing, out: Path, source: Path | None) -> Code:
+    surprises = [result for result in standing.results if not result.as_expected]
+    errata = [result for shown in standing.findings for result in shown.errata]
+    first = min(surprises or errata or standing.results, key=lambda result: result.certificate is None)
     claims = ["--claims", str(source)] if source else []
     commands = [["loo-verify", "show", first.id, *claims]]
     if first.certificate:
@@ -113,5 +129,9 @@ def _next_steps(results: Sequence[Result], out: Path, source: Path | None) -> Co
     return Code("\n".join(map(shlex.join, commands)))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def _record(standing: Standing) -> dict[str, Any]:
+    return {
+        "left_out": standing.left_out,
+        "statements": {statement.id: statement.status for statement in standing.touched},
+        "findings": [asdict(shown.finding) | {"certain": shown.is_certain} for shown in standing.findings],
+    }

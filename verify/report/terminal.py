@@ -4,6 +4,7 @@ import shutil
 import textwrap
 from collections.abc import Iterable
 
+from ..system.files import encoded
 from .model import Code, Report, Section, Table
 
 # Users' text must not drive the terminal, and XML has no way to hold these.
@@ -13,7 +14,7 @@ _CONTROL_CHARACTERS = {
 
 
 def printable(text: str) -> str:
-    return text.translate(_CONTROL_CHARACTERS)
+    return encoded(text.translate(_CONTROL_CHARACTERS)).decode()
 
 
 def render_report(report: Report) -> str:

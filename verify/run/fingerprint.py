@@ -1,43 +1,94 @@
-"""Digests of source files, to tell whether work was done by the code that is here now."""
+"""Digests of files, to tell whether work was done with the code and the data that are here now."""
 
 import hashlib
+import importlib.util
+import os
+import site
 import sys
 import sysconfig
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from importlib.metadata import distributions
 from pathlib import Path
+from typing import Any
 
+from ..claims.certificates import stored_path
 from ..claims.model import Claim
+from .jobs import FileStamp
 
 _HARNESS = Path(__file__).resolve().parents[1]
-_LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib"))
+_NOT_THE_USERS = tuple(
+    f"{folder}{os.sep}"
+    for folder in (
+        *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
+        *site.getsitepackages(),
+        _HARNESS,
+        *("/dev", "/proc", "/sys"),
+    )
+)
+_COMPILED_KERNELS = (".nbi", ".nbc")
 
 
 def code_digest(claims: Sequence[Claim]) -> str:
-    """The harness, and the Python files and certificates beside the claims. Equal on any machine."""
-    folders = sorted({claim.source.parent for claim in claims})
-    beside = [
-        sorted(folder.glob(pattern)) for folder in folders for pattern in ("*.py", "certificates/*.json")
-    ]
-    return _digest(file for files in [sorted(_HARNESS.rglob("*.py")), *beside] for file in files)
+    """The harness, and the claims' own files and certificates. Equal on any machine."""
+    sources = dict.fromkeys(claim.source for claim in claims)
+    certificates = [stored_path(claim) for claim in claims if claim.expect]
+    return _digest(map(stamp_of, [*sorted(_HARNESS.rglob("*.py")), *sources, *certificates]))
 
 
-def imports_digest() -> str:
-    """Every module imported so far that is not an installed library: the user's own project, say."""
-    names = (getattr(module, "__dict__", {}).get("__file__") for module in _plain_modules())
-    files = {Path(name) for name in names if isinstance(name, str) and not name.startswith(_LIBRARIES)}
-    return _digest(
-        sorted(file for file in files if file.suffix == ".py" and not file.is_relative_to(_HARNESS))
-    )
+def libraries_digest() -> str:
+    """Python and all installed packages. A package's RECORD holds a hash of each of its files."""
+    return _digest([sys.version, *sorted({each.read_text("RECORD") or "" for each in distributions()})])
 
 
-def _plain_modules() -> list[object]:
-    # Looking inside a lazy module would load it.
-    return [module for module in list(sys.modules.values()) if type(module) is type(sys)]
+def stamp_of(file: Path) -> str:
+    """Empty if there is no such file."""
+    try:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except (OSError, ValueError):
+        return ""
 
 
-def _digest(files: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for file in files:
-        if file.is_file():
-            digest.update(hashlib.sha256(file.read_bytes()).digest())
-    return digest.hexdigest()
+class FilesRead:
+    """From now on, each file of the user's that this process opens: code or data, however it is reached.
+
+    Python cannot remove the hook again, so this is for a worker process alone.
+    """
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+        self._news: list[FileStamp] = []
+        note = self._note
+
+        # It is called for every `id()`, so it must be quick.
+        def hook(event: str, arguments: tuple[Any, ...]) -> None:
+            if event == "open" and not arguments[2] & os.O_WRONLY:
+                note(arguments[0])
+            elif event == "import":
+                note(arguments[1])
+            elif event in ("ctypes.dlopen", "sqlite3.connect"):
+                note(arguments[0])
+
+        sys.addaudithook(hook)
+
+    def news(self) -> tuple[FileStamp, ...]:
+        news, self._news = self._news, []
+        return tuple(news)
+
+    def _note(self, opened: Any) -> None:
+        if not isinstance(opened, str | bytes | os.PathLike):
+            return
+        name = os.path.abspath(os.fsdecode(opened))  # noqa: PTH100
+        if name in self._seen or name.startswith(_NOT_THE_USERS) or name.endswith(_COMPILED_KERNELS):
+            return
+        self._seen.add(name)
+        if "__pycache__" in Path(name).parts:
+            with suppress(ValueError):  # Not bytecode, but a draft of it.
+                self._note(importlib.util.source_from_cache(name))
+        elif os.path.isfile(name) or not os.path.exists(name):  # noqa: PTH110, PTH113
+            self._news.append((name, stamp_of(Path(name))))
+
+
+def _digest(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()

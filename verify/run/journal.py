@@ -3,48 +3,71 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from ..claims.model import Claim
 from ..claims.results import Result, result_from
 from ..claims.settings import Settings
-from .fingerprint import code_digest, imports_digest
+from ..system.files import require_replaceable, write_whole
+from .fingerprint import libraries_digest, stamp_of
+from .jobs import FileStamp
 
 NAME = "finished.jsonl"
+_OPENING = b'{"key": '
 
 
 class Journal:
-    """One line for each result, with a key that names everything the result depends on."""
+    """A line for each result, with the files that were newly read for it and a key for all else."""
 
-    def __init__(self, out: Path, claims: Sequence[Claim], settings: Settings, *, resume: bool) -> None:
+    def __init__(self, out: Path, code: str, settings: Settings, *, resume: bool) -> None:
         self._path = out / NAME
+        require_replaceable(self._path, _is_journal)
         self._key = {
             # Only an error depends on the time limit, and errors are never reused.
             **asdict(replace(settings, timeout=None)),
-            "code": code_digest(claims),
-            "imports": imports_digest(),
-            **{library: version(library) for library in ("numpy", "scipy", "hypothesis")},
+            "code": code,
+            "libraries": libraries_digest(),
         }
-        self.reusable = self._read() if resume else {}
-        # Rewritten whole, which also drops a last line that an interruption cut short.
-        self._path.write_text("".join(map(self._line, self.reusable.values())), encoding="utf-8")
+        self.reusable: dict[str, Result] = {}
+        self._files: set[FileStamp] = set()
+        self._unsaved: list[FileStamp] = []
+        self._is_rewritten = False
+        if resume:
+            self._read()
+
+    def depend_on(self, files: Sequence[FileStamp]) -> None:
+        self._unsaved += [stamp for stamp in files if stamp not in self._files]
+        self._files.update(files)
 
     def add(self, result: Result) -> None:
-        if result.verdict != "error" and all(control.verdict != "error" for control in result.controls):
-            with self._path.open("a", encoding="utf-8") as file:
-                file.write(self._line(result))
+        if result.verdict == "error" or any(control.verdict == "error" for control in result.controls):
+            return
+        # Not before the first result, so that a wrong call loses nothing.
+        if not self._is_rewritten:
+            write_whole(self._path, b"".join(map(self._line, self.reusable.values())))
+            self._is_rewritten = True
+        with self._path.open("ab") as file:
+            file.write(self._line(result))
 
-    def _line(self, result: Result) -> str:
-        return json.dumps({"key": self._key, "result": asdict(result)}) + "\n"
+    def _line(self, result: Result) -> bytes:
+        files, self._unsaved = self._unsaved, []
+        return json.dumps({"key": self._key, "files": files, "result": asdict(result)}).encode() + b"\n"
 
-    def _read(self) -> dict[str, Result]:
-        results = {}
+    def _read(self) -> None:
+        results, files = {}, set[FileStamp]()
         for line in self._path.read_bytes().splitlines() if self._path.exists() else []:
             try:
-                record = json.loads(line)
+                record: dict[str, Any] = json.loads(line)
                 if record["key"] == self._key:
+                    files.update((name, stamp) for name, stamp in record["files"])
                     results[record["result"]["id"]] = result_from(record["result"])
             except (ValueError, KeyError, TypeError):
-                continue
-        return results
+                break  # Cut short by an interruption. A later result might rest on this line's files.
+        if all(stamp_of(Path(name)) == stamp for name, stamp in files):
+            self.reusable = results
+            self.depend_on(sorted(files))
+
+
+def _is_journal(path: Path) -> bool:
+    with path.open("rb") as file:
+        return all(_OPENING.startswith(line[: len(_OPENING)]) for line in file)

@@ -1,38 +1,88 @@
-"""One run over many claims."""
+"""One run over many claims. No body runs in this process."""
 
-from collections.abc import Generator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from ..checkers.judge import conclude, judge
-from ..checkers.statistical.study import is_statistical, studies
+from ..checkers.judge import conclude, judge, replay
+from ..checkers.statistical.sampling import Block, Rows, collect, divide, evaluate
+from ..checkers.statistical.study import is_statistical, judge_study, readers_of, studies
 from ..claims.model import Claim
-from ..claims.results import Result
+from ..claims.results import Outcome, Result
 from ..claims.settings import Settings
-from .replicates import cluster_pool, local_pool
-from .workers import in_workers
+from .dispatch import Plan, dispatch
+from .executors import Workers
+from .fingerprint import code_digest
+from .jobs import FileStamp, Job, Lost, Origin
+
+
+def origin_of(claims: Sequence[Claim], source: Path | None) -> Origin:
+    """`claims` are all that `source` holds."""
+    return Origin(source and source.resolve(), code_digest(claims))
 
 
 def run(
     claims: Sequence[Claim],
     settings: Settings,
-    *,
-    source: Path | None,
-    jobs: int,
-    scheduler: str | None = None,
-) -> Generator[Result, None, None]:
-    """Each claim's result as it is reached. `source` is where the claims were loaded from."""
-    with ExitStack() as stack:
-        # Connected first, so that a wrong address costs no work.
-        pool = stack.enter_context(cluster_pool(source, scheduler)) if scheduler is not None else None
-        others = in_working_order([claim for claim in claims if not is_statistical(claim)])
-        for claim, found in in_workers(
-            judge, settings, others, source=source, jobs=jobs, seconds=settings.seconds
-        ):
-            yield found if isinstance(found, Result) else conclude(claim, found)
-        for study in studies(claims, settings):
-            pool = pool or stack.enter_context(local_pool(source, jobs))
-            yield from pool.judge(study, settings)
+    workers: Workers,
+    on_read: Callable[[Sequence[FileStamp]], None],
+) -> Iterator[Result]:
+    """Each claim's result as it is reached. `on_read` hears first of the files that it may depend on."""
+    others = in_working_order([claim for claim in claims if not is_statistical(claim)])
+    parts = 2 * workers.count()
+    plans = [_attack(claim, settings) for claim in others]
+    plans += [_study(study, settings, parts) for study in studies(claims, settings)]
+    for results in dispatch(plans, workers, on_read):
+        yield from results
+
+
+def run_replay(claim: Claim, inputs: dict[str, Any], seconds: float, workers: Workers) -> Outcome:
+    answer = workers.submit(Job(_replay, (claim.id,), (inputs,), seconds)).result()
+    if isinstance(answer.error, Lost):
+        return Outcome(verdict="error", reason=str(answer.error))
+    if answer.error:
+        raise answer.error
+    return answer.value
+
+
+def _attack(claim: Claim, settings: Settings) -> Plan[list[Result]]:
+    try:
+        [answer] = yield [Job(_judge, (claim.id,), (settings,), settings.seconds)]
+    except Lost as lost:
+        return [conclude(claim, Outcome(verdict="error", reason=str(lost)))]
+    return [answer.value]
+
+
+def _study(study: Sequence[Claim], settings: Settings, parts: int) -> Plan[list[Result]]:
+    ids, readers = tuple(claim.id for claim in study), readers_of(study, settings)
+    blocks = divide(readers, max(parts, 1))
+    try:
+        drawn = yield [Job(_draw, ids, (settings, block), settings.seconds) for block in blocks]
+        measured = collect(len(readers), blocks, (answer.value for answer in drawn))
+        [judged] = yield [Job(judge_study, ids, (settings, measured), settings.seconds * len(study))]
+    except Lost as lost:
+        if len(study) == 1:
+            return [conclude(study[0], Outcome(verdict="error", reason=str(lost)))]
+        # Only running them apart shows whose fault it was. Each then sees the same draws as before.
+        apart = []
+        for claim in study:
+            apart += yield from _study([claim], settings, parts)
+        return apart
+    share = sum(answer.seconds for answer in (*drawn, judged)) / len(study)
+    return [replace(result, seconds=share) for result in judged.value]
+
+
+def _judge(claims: Sequence[Claim], settings: Settings) -> Result:
+    return judge(claims[0], settings)
+
+
+def _draw(study: Sequence[Claim], settings: Settings, block: Block) -> list[Rows]:
+    return evaluate(readers_of(study, settings), block)
+
+
+def _replay(claims: Sequence[Claim], inputs: dict[str, Any]) -> Outcome:
+    return replay(claims[0], inputs)
 
 
 def in_working_order(claims: Sequence[Claim]) -> list[Claim]:

@@ -94,11 +94,15 @@ def draw(rng: Rng, scope: Scope, slot: Slot, mode: Mode, turn: int) -> Case:
     return Case(kind, a, mode, optional=kind == "zero weights" and c.weighted)
 
 
-def on_data(rng: Rng, scope: Scope, X: Floats, y: Floats, turn: int) -> Case:
+def settings_for(scope: Scope, X: Floats, y: Floats) -> list[Combination]:
     every = [c for c in combinations(scope) if c.loss != "logistic" or np.isin(y, (0, 1)).all()]
     if not every:
         raise InputError("the logistic loss needs a target with two classes")
-    return Case("your data", _options(rng, scope, "plain", X, y, every[turn % len(every)]), "data")
+    return every
+
+
+def on_data(rng: Rng, scope: Scope, X: Floats, y: Floats, setting: Combination) -> Case:
+    return Case("your data", _options(rng, scope, "plain", X, y, setting), "data")
 
 
 def _shape(rng: Rng, slot: Slot, c: Combination, mode: Mode) -> tuple[int, int]:

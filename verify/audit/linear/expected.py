@@ -40,11 +40,15 @@ def _expect(case: Case, rtol: float, refit: bool) -> Expected:
             unit = 1.0 if a["loss"] == "logistic" else _power_of_two(a["y"])
             a = in_units(a, 1 / _power_of_two(a["X"]), 1 / unit)
         narrow, wide = _extremes(Step.of(a), min(30 * rtol, 0.03), case.mode != "stress")
+        is_in_doubt = narrow is not wide
+        if case.mode == "data":
+            wide = wide.independent()
+            narrow = narrow.independent() if is_in_doubt else wide
         floor = max(case.floor, _fair_tolerance(case, narrow, wide))
         values = [(loo_predict if refit else alo_predict)(**a)]
     except (InputError, ConvergenceError, np.linalg.LinAlgError) as error:
         raise Unsuitable(str(error)) from None
-    if not refit and narrow is not wide:
+    if not refit and is_in_doubt:
         values += [narrow.predict(), wide.predict()]
     if a["loss"] == "logistic" and case.mode == "default" and np.abs(values).max() > MOST_MARGIN:
         raise Unsuitable("a probability rounds to 1")

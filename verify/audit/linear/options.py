@@ -41,6 +41,11 @@ class Combination(NamedTuple):
         """A linear solve fits it; the other combinations need an iterative solver."""
         return self.loss == "square" and not self.sparse
 
+    def __str__(self) -> str:
+        names = ("l1", "l2", "groups", "an intercept", "sample weights")
+        present = [name for name, is_on in zip(names, self[1:], strict=True) if is_on]
+        return f"the {self.loss} loss with {', '.join(present) or 'no other option'}"
+
     @classmethod
     def of(cls, a: Arguments) -> "Combination":
         grouped = a["groups"] is not None and bool(a["group_weights"].any())

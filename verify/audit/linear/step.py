@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import scipy
 
 from ...reference.alo import fit, literal
 from ..model import Arguments, Floats
@@ -35,6 +36,21 @@ class Step:
 
     def but(self, **changes: object) -> "Step":
         return replace(self, **changes)  # type: ignore[arg-type]
+
+    def independent(self) -> "Step":
+        """Without the unpenalised columns that others span, as one-hot columns do beside an intercept.
+
+        The predictions do not depend on which are kept. Nearly dependent columns all stay.
+        """
+        free = np.flatnonzero(self.support & ~self.hessian.any(axis=0))
+        X = self.arguments["X"][:, free]
+        if not X.size:
+            return self
+        lengths = np.linalg.norm(X, axis=0)
+        scaled = (X - X.mean(axis=0) * self.intercept) / np.where(lengths > 0, lengths, 1)
+        R, order = scipy.linalg.qr(scaled, mode="r", pivoting=True)
+        rank = np.count_nonzero(np.abs(R.diagonal()) > max(X.shape) * np.finfo(float).eps)
+        return self.but(support=self.support & ~np.isin(np.arange(len(self.b)), free[order[rank:]]))
 
     @cached_property
     def Z(self) -> Floats:

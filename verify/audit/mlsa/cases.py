@@ -52,13 +52,15 @@ def draw(rng: Rng, scope: Scope, slot: Slot, mode: Mode, turn: int) -> Case:
     return Case(kind, a | {"grid": scope.fixed.get("grid", _grid(rng, kind, a))}, mode)
 
 
-def on_data(rng: Rng, scope: Scope, X: Floats, y: Floats, turn: int) -> Case:
-    """The columns of X are the hypotheses."""
+def settings_for(scope: Scope, X: Floats, y: Floats) -> list[str]:
     binary = np.isin(X, (0, 1)).all() and np.isin(y, (0, 1)).all()
-    suited = LOSSES[1 - binary : 3]
-    loss = scope.fixed.get("loss") or suited[turn % len(suited)]
-    if loss == "zero_one" and not binary:
+    if scope.fixed.get("loss") == "zero_one" and not binary:
         raise InputError("the zero_one loss needs a target and predictions that are all 0 or 1")
+    return [scope.fixed["loss"]] if "loss" in scope.fixed else list(LOSSES[1 - binary : 3])
+
+
+def on_data(rng: Rng, scope: Scope, X: Floats, y: Floats, loss: str) -> Case:
+    """The columns of X are the hypotheses."""
     a = {"predictions": X.T.copy(), "y": None if loss == "log" else y, "loss": loss}
     return Case("your data", a | {"grid": scope.fixed.get("grid", _grid(rng, "plain", a))}, "data")
 

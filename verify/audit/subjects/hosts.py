@@ -2,13 +2,11 @@
 
 import copy
 import os
+import re
 import shlex
-import signal
 import sys
-import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -16,6 +14,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ...errors import InputError
+from ...system.alarms import Alarm, time_limit
 from ..model import Arguments, Task
 from . import worker
 from .process import Process
@@ -48,10 +47,17 @@ def plain(arguments: Arguments) -> Arguments:
     return {k: v.tolist() if isinstance(v, np.ndarray | np.generic) else v for k, v in arguments.items()}
 
 
+def _words(command: str) -> list[str]:
+    """As a shell splits it, except that a backslash escapes only a space or a quote, so C:\\tools stays."""
+    # No argument can hold a NUL, so it can stand in for the backslashes that are meant as they are.
+    masked = re.sub(r"""\\(?![ "'])""", "\0", command)
+    return [word.replace("\0", "\\") for word in shlex.split(masked)]
+
+
 class Command:
     def __init__(self, task: Task, command: str | Sequence[str], timeout: float) -> None:
         try:
-            self.words = shlex.split(command) if isinstance(command, str) else list(map(str, command))
+            self.words = _words(command) if isinstance(command, str) else list(map(str, command))
         except ValueError as error:
             raise InputError(f"cannot split the command into words: {error}") from None
         if not self.words:
@@ -135,9 +141,9 @@ class Local:
     def call(self, arguments: Arguments) -> dict[str, Any]:
         pid = os.getpid()
         try:
-            with _alarm(self._timeout), warnings.catch_warnings(action="ignore"):
+            with time_limit(self._timeout), warnings.catch_warnings(action="ignore"):
                 return worker.call(self.function, copy.deepcopy(arguments))
-        except _Alarm:
+        except Alarm:
             raise Hung(f"it timed out: no answer within {self._timeout:g} s") from None
         finally:
             if os.getpid() != pid:  # The subject forked, and its child returned too.
@@ -145,25 +151,3 @@ class Local:
 
     def close(self) -> None:
         pass
-
-
-class _Alarm(BaseException):
-    """Not an Exception, which the subject might catch."""
-
-
-@contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    def ring(*_: Any) -> None:
-        raise _Alarm
-
-    available = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    if not available or signal.getitimer(signal.ITIMER_REAL)[0]:  # The caller's own alarm has priority.
-        yield
-        return
-    previous = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8))
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)

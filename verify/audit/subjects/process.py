@@ -1,9 +1,7 @@
 """A child process that speaks JSON lines. Nothing that it does or omits can block the caller."""
 
 import json
-import os
 import queue
-import signal
 import subprocess
 import threading
 import time
@@ -12,16 +10,14 @@ from contextlib import suppress
 from typing import Any
 
 from ...errors import InputError
+from ...system.children import Child
 from .replies import MOST_BYTES, Broken, Hung, Lost, excerpt, parse
 
 
 class Process:
     def __init__(self, command: Sequence[str]) -> None:
-        pipe = subprocess.PIPE
         try:
-            self._child = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-            )
+            self._child = Child(command, stderr=subprocess.PIPE)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot run {command[0]!r}: {error}") from None
         self._requests: queue.Queue[bytes] = queue.Queue()
@@ -88,11 +84,7 @@ class Process:
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(grace)
         finally:
-            if hasattr(os, "killpg"):
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._child.pid, signal.SIGKILL)
-            self._child.kill()
-            self._child.wait()
+            self._child.end()
 
 
 def _start(pump: Callable[[Any], None], stream: Any) -> threading.Thread:

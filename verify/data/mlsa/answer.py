@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...claims.results import Result, Verdict
-from ...report.model import Report, Section, Table
+from ...report.model import PREDICTIONS, Report, Section, Table
 from ..dataset import Dataset
 from ..findings import as_answer, data_record, data_section
 from ..wording import figure
@@ -56,9 +56,8 @@ def mlsa_report(data: Dataset, run: Aggregation, *, strict: bool) -> Report:
     )
     headline = " ".join([errors, result.reason, *run.remarks])
     # A broken bound contradicts the corollary, so it fails the run with or without --strict.
-    return Report(
-        "data", headline, [as_answer(result, strict or result.verdict == "refuted")], sections, extra
-    )
+    answer = as_answer(result, strict or result.verdict == "refuted")
+    return Report("data", headline, [answer], sections, extra, {PREDICTIONS: _predictions_csv(data, run)})
 
 
 def _bound(run: Aggregation, n: int) -> Result:
@@ -139,6 +138,6 @@ def _predictions(data: Dataset, run: Aggregation) -> Section:
     return Section("Predictions", [table, f"All {len(data.y):,} are in predictions.csv and report.json."])
 
 
-def predictions_csv(data: Dataset, run: Aggregation) -> str:
+def _predictions_csv(data: Dataset, run: Aggregation) -> str:
     rows = zip(data.rows.tolist(), data.y.tolist(), run.predictions.tolist(), strict=True)
     return "row,target,mlsa\n" + "".join(f"{row},{y!r},{value!r}\n" for row, y, value in rows)

@@ -1,12 +1,12 @@
 """The compiled loops. They only propose points: NumPy code elsewhere certifies every answer."""
 
 import numpy as np
-from numba import njit
 
+from ..compiling import cached_kernel
 from .arrays import Floats, Indices
 
 # Reordering sums lets the loops vectorise; NaN and infinity keep their meaning.
-compiled = njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+compiled = cached_kernel(fastmath={"reassoc", "contract"}, error_model="numpy")
 
 
 @compiled

@@ -24,6 +24,7 @@ def uses_graph(statements: Sequence[Statement]) -> Graph | None:
         (used, user)
         for user in statements
         for used in user.uses
+        if used.results
         if not any(used in other.foundations for other in user.uses if other is not used)
     ]
     if not pairs:

@@ -5,16 +5,15 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...claims.plain import describe_all
+from .. import papers, words
 from ..model import Code, Report, Table
-from ..standing import statements
-from ..summary import ERRATA, LEGEND, closeness, counted, surprise
 from ..terminal import printable
 from . import graph, rates
 from .mathml import typeset
 
 
 def render_html(report: Report) -> str:
-    template = _environment().get_template("check.html" if report.command == "check" else "page.html")
+    template = _environment().get_template("check.html" if report.standing else "page.html")
     return printable(template.render(report=report))
 
 
@@ -27,8 +26,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for function in (closeness, counted, describe_all, statements, surprise, typeset):
+    for function in (words.closeness, words.counted, words.surprise, describe_all, typeset):
         environment.filters[function.__name__] = function
     environment.tests.update(table=lambda x: isinstance(x, Table), code=lambda x: isinstance(x, Code))
-    environment.globals.update(ERRATA=ERRATA, LEGEND=LEGEND, graph=graph, rates=rates)
+    environment.globals.update(words=words, papers=papers, graph=graph, rates=rates)
     return environment

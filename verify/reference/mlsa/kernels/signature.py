@@ -6,6 +6,8 @@ from typing import Any
 
 from numba import njit, types
 
+from ...compiling import cached_kernel
+
 
 def reads(dtype: str, ndim: int = 1) -> Any:
     return types.Array(getattr(types, dtype), ndim, "C", readonly=True)
@@ -16,7 +18,7 @@ def writes(dtype: str, ndim: int = 1) -> Any:
 
 
 def kernel(*arguments: Any) -> Callable[[Any], Any]:
-    return njit(arguments, cache=True, error_model="numpy")
+    return cached_kernel(arguments, error_model="numpy")
 
 
 _inlined = partial(

@@ -1,0 +1,70 @@
+"""A paper in a few lines: whether its main results stand, what is false, and how much else was found."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ..claims.outline import Paper
+from .model import Section
+from .standing import Shown, Standing, Statement
+from .words import STATUS, counted, finding_line, kind_of, some_of
+
+_UPRIGHT = ("stands", "corrected", "gap")
+
+
+def papers_in(standing: Standing) -> list[Paper]:
+    touched = {statement.paper for statement in standing.touched}
+    return [paper for paper in standing.papers if paper.id in touched]
+
+
+def citation(paper: Paper) -> str:
+    return f"{paper.id}: {paper.title}" + f" ({paper.authors})" * bool(paper.authors)
+
+
+def findings_of(paper: Paper, standing: Standing) -> list[Shown]:
+    return [shown for shown in standing.findings if shown.finding.paper == paper.id]
+
+
+def is_prominent(shown: Shown) -> bool:
+    return shown.is_serious or shown.finding.severity == "false"
+
+
+def paper_section(paper: Paper, standing: Standing) -> Section:
+    findings = findings_of(paper, standing)
+    lines = [*main_results(paper, standing), *map(finding_line, filter(is_prominent, findings))]
+    return Section(citation(paper), [*lines, *the_rest(paper, standing)])
+
+
+def main_results(paper: Paper, standing: Standing) -> list[str]:
+    main = [s for s in standing.statements if s.paper == paper.id and s.is_main]
+    if not main:
+        return []
+    if all(statement.status == "partial" for statement in main):
+        return ["The main results were not run in full."]
+    if not all(statement.status in _UPRIGHT for statement in main):
+        return [f"Main results: {'; '.join(f'{s.label}: {STATUS[s.status]}' for s in main)}."]
+    gaps = [statement for statement in main if statement.status == "gap"]
+    but = f" The printed proof of {_labels(gaps, 'and of')} has a gap." if gaps else ""
+    return [f"The main results stand: {_labels(main)}.{but}"]
+
+
+def the_rest(paper: Paper, standing: Standing) -> list[str]:
+    lines = []
+    others = [s for s in standing.touched if s.paper == paper.id and not s.is_main]
+    for status in ("undecided", "gap"):
+        if chosen := [statement.label for statement in others if statement.status == status]:
+            lines.append(f"{STATUS[status].capitalize()}: {some_of(chosen)}.")
+    kinds: dict[str, list[Shown]] = defaultdict(list)
+    for shown in findings_of(paper, standing):
+        if not is_prominent(shown):
+            kinds[kind_of(shown)].append(shown)
+    smaller = ", ".join(f"{len(same)} {kind_of(same[0], len(same))}" for same in kinds.values())
+    upright = sum(statement.status in ("stands", "corrected") for statement in others)
+    verb = "stands" if upright == 1 else "stand"
+    sentences = [f"{counted(upright, 'other statement')} {verb}."] * bool(upright)
+    sentences += [f"Smaller points: {smaller}."] * bool(smaller)
+    return [*lines, " ".join(sentences)] if sentences else lines
+
+
+def _labels(statements: Sequence[Statement], last: str = "and") -> str:
+    *first, final = (statement.label for statement in statements)
+    return f"{', '.join(first)} {last} {final}" if first else final

@@ -1,0 +1,121 @@
+"""The words that every output uses for results, standings and findings."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import get_args
+
+from ..claims.outline import label_of
+from ..claims.plain import describe_all
+from ..claims.results import FAILS, Result, Role, Verdict
+from .model import Code
+from .standing import Shown, Standing, Status
+
+LEGEND = (
+    "survived: attacked without a violation, which is not a proof. Tightness is the largest lhs/rhs "
+    "that the attack reached; 1 means that the bound is met."
+)
+STANDS = '"Stands" means that no attack broke it, which is not a proof.'
+STATUS: dict[Status, str] = {
+    "partial": "not run in full",
+    "undecided": "undecided",
+    "false": "false as printed",
+    "gap": "not refuted, but its proof has a gap",
+    "unchecked": "not checked as a whole",
+    "corrected": "stands after small corrections",
+    "stands": "stands",
+}
+_ROLES: dict[Role, str] = {
+    "statement": "statement",
+    "step": "proof step",
+    "reading": "reading",
+    "repair": "repair",
+    "ours": "addition",
+}
+_KINDS = {
+    ("false", False): ("false result", "false results"),
+    ("false", True): ("harmless misstatement", "harmless misstatements"),
+    ("gap", False): ("gap in a proof", "gaps in proofs"),
+    ("gap", True): ("minor gap in a proof", "minor gaps in proofs"),
+    ("slip", False): ("slip", "slips"),
+    ("remark", False): ("remark on a reading", "remarks on readings"),
+}
+_MOST_NAMED = 6
+
+
+def headline(standing: Standing) -> str:
+    results, left_out = standing.results, len(standing.left_out)
+    verdicts = Counter(result.verdict for result in results)
+    roles = Counter(result.role for result in results if result.verdict == "proved")
+    proved = ", ".join(counted(roles[role], noun) for role, noun in _ROLES.items() if roles[role])
+    counts = ", ".join(
+        f"{verdicts[verdict]} {verdict}" + f" ({proved})" * (verdict == "proved")
+        for verdict in get_args(Verdict)
+        if verdicts[verdict]
+    )
+    surprises = sum(not result.as_expected for result in results)
+    ending = f"FAILED: {surprises} not as expected." if surprises else "All as expected."
+    partly = f" A partial run: {counted(left_out, 'claim')} left out." * bool(left_out)
+    return f"{counted(len(results), 'claim')}: {counts}. {ending}{partly}"
+
+
+def left_out(standing: Standing) -> list[str]:
+    lines = []
+    for statement in standing.touched:
+        if statement.status == "partial":
+            below = [id for each in statement.foundations[1:] for id in each.left_out]
+            missing = statement.left_out or list(dict.fromkeys(statement.unseen + below))
+            what = "its claims" if statement.left_out else "what it rests on"
+            lines.append(f"{statement.id} gets no standing. Not run, of {what}: {some_of(missing, 3)}.")
+    if untouched := [statement.id for statement in standing.statements if not statement.results]:
+        lines.append(f"Nothing was run of {counted(len(untouched), 'statement')}: {some_of(untouched, 3)}.")
+    return lines
+
+
+def kind_of(shown: Shown, count: int = 1) -> str:
+    severity = shown.finding.severity
+    kind = _KINDS[severity, shown.finding.minor and severity in ("false", "gap")][count != 1]
+    return kind if shown.is_certain else f"suspected {kind}"
+
+
+def finding_line(shown: Shown) -> str:
+    return f"{kind_of(shown).capitalize()}: {shown.finding.title.removesuffix('.')}."
+
+
+def affected(shown: Shown) -> str:
+    return ", ".join(map(label_of, shown.finding.affects))
+
+
+def surprise(result: Result) -> list[str | Code]:
+    text = f"{result.id}: {result.verdict}, expected {result.expected}"
+    blocks: list[str | Code] = [f"{text}: {result.reason}" if result.reason else text]
+    if witness := result.counterexample:
+        blocks.append(Code("\n".join([*describe_all(witness.inputs), f"gives {witness}"])))
+    return blocks
+
+
+def closeness(result: Result) -> str:
+    if rate := result.details.get("rate"):
+        return f"slope {rate['slope']:.2f}, claimed {rate['claimed']:g}"
+    if result.verdict in FAILS:
+        return "-"
+    if result.tightness is not None:
+        # Rounded down, so that 0.9996 does not read as a bound that is met.
+        return (
+            f"{int(result.tightness * 1e3) / 1e3:.3f}"
+            if result.tightness < 1e3
+            else f"{result.tightness:.3g}"
+        )
+    return "-" if result.margin is None else f"margin {result.margin + 0.0:.3g}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def cut(text: str, width: int) -> str:
+    return textwrap.shorten(text, width, placeholder="...")
+
+
+def some_of(names: Sequence[str], most: int = _MOST_NAMED) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
