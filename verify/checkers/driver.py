@@ -36,7 +36,7 @@ def _on_our_terms() -> Iterator[None]:
 
     unharvested = {"_get_local_constants": lambda: _NO_CONSTANTS, "CONSTANTS_CACHE": _PERMITTED_CONSTANTS}
     with (
-        mock.patch.multiple(providers, **unharvested),
+        mock.patch.multiple(providers, create=True, **unharvested),
         mock.patch.dict(providers.AVAILABLE_PROVIDERS, {BACKEND: f"{Provider.__module__}.Provider"}),
     ):
         yield

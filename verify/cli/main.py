@@ -40,7 +40,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Loading and searching make many objects and little garbage, so the default collects far too often.
+    # Loading the claims makes many objects and little garbage, so the default collects far too often.
     gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # The statements use Greek letters, which a legacy console or pipe may lack.

@@ -16,7 +16,13 @@ from .jobs import Answer, Job, Lost, Origin, timed_out
 LEAST_START_SECONDS = 120.0
 """Importing the claims is not part of a job, and a short --timeout should not forbid it."""
 
-_SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}.worker import serve; serve()"
+_SERVE = f"""
+import gc, sys
+gc.set_threshold(50_000)  # Searching makes many objects and little garbage.
+sys.path[:] = sys.argv[1:]
+from {__package__}.worker import serve
+serve()
+"""
 _ENVIRONMENT = {
     # The claims' matrices are small, and every core has a worker already.
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),

@@ -1,6 +1,5 @@
 """Inside a worker process: it loads the claims once, and then answers one job after another."""
 
-import gc
 import os
 import pickle
 import sys
@@ -17,12 +16,8 @@ from ..errors import InputError
 from .fingerprint import FilesRead, code_digest
 from .jobs import Answer, Job, Lost, Origin
 
-COLLECT_AFTER = 50_000
-"""Loading and searching make many objects and little garbage, so the default collects far too often."""
-
 
 def serve() -> None:
-    gc.set_threshold(COLLECT_AFTER)
     # The protocol moves to private descriptors, so that a body can neither print into it nor read from it.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
