@@ -139,11 +139,6 @@ def _is_kernel(path):
 def _applied(mutant):
     path, cache = mutant.path, mutant.path.parent / "__pycache__"
     saved = {file: (file.read_bytes(), file.stat()) for file in [path, *cache.glob("*.nb?")]}
-    # Numba's cache does not notice a change in another file that a kernel calls.
-    for caller in path.parent.glob("*.py"):
-        if _is_kernel(path) and f"from .{path.stem} import" in caller.read_text(encoding="utf-8"):
-            for index in cache.glob(f"{caller.stem}.*.nbi"):
-                index.unlink()
     path.write_text(mutant.source(), encoding="utf-8")
     try:
         yield
