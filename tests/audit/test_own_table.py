@@ -45,6 +45,15 @@ def test_dependent_columns_tell_right_code_from_wrong(task, fixed, table):
     assert on_table(task, by_unpivoted_qr, table, fixed=fixed)[1].verdict == "refuted"
 
 
+def test_a_target_far_from_zero_excuses_no_wrong_code():
+    X, y = one_hot()
+    subjects = by_pseudo_inverse, by_unpivoted_qr
+    verdicts = [
+        on_table("loo", each, (X, y + 1e7), fixed={"intercept": True})[1].verdict for each in subjects
+    ]
+    assert verdicts == ["survived", "refuted"]
+
+
 def test_a_lasso_is_judged_on_complementary_columns():
     _, result = on_table(
         "loo",

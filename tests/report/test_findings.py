@@ -78,6 +78,34 @@ def test_a_main_result_does_not_stand_on_a_lemma_that_fails_unexpectedly(run, tm
 
 
 @pytest.mark.parametrize(
+    "declared",
+    ["", "finding('F', severity='false', shown_by=[lemma], repair='R'{})"],
+    ids=["undeclared", "declared"],
+)
+@pytest.mark.parametrize("affects", ["", ", affects=['mine/theorem-2']"])
+def test_a_false_lemma_is_false_and_leaves_a_gap_in_what_uses_it(run, tmp_path, declared, affects):
+    source = PAPER.replace('@small("mine/lemma-1")', '@small("mine/lemma-1", expect="refuted")')
+    source = source.replace("2 * n * n", "n * n / 2").replace('severity="gap"', 'severity="slip"')
+    assert run("check", source=source + declared.format(affects)).status == 0
+    assert written(tmp_path)[0]["statements"] == {"mine/lemma-1": "false", "mine/theorem-2": "gap"}
+
+
+@pytest.mark.parametrize(
+    ("source", "missing"),
+    [
+        (PAPER.replace('uses=["mine/lemma-1"]', 'uses=["mine/lemma1"]'), "mine/lemma1"),
+        (PAPER + 'statement("mine/theorem-3", name="N", title="T", main=True)', "mine/theorem-3"),
+        (PAPER.replace("main=True", 'main=True, files=["more.py"]'), "mine/theorem-2/more"),
+    ],
+    ids=["a wrong id", "no claim", "another file"],
+)
+def test_main_results_do_not_stand_on_what_was_never_run(run, tmp_path, source, missing):
+    write_claims(tmp_path / "more.py", '@claim("mine/theorem-2/more", given=PAIR)\ndef f(a, b): ...')
+    printed = run("check", source=source).out
+    assert ("results stand" in printed, missing in printed.partition("Left out")[2]) == (False, True)
+
+
+@pytest.mark.parametrize(
     ("prefix", "missing"),
     [("mine/theorem-2/zeroth-step", "mine/theorem-2/doubling"), ("mine/theorem-2", "mine/lemma-1")],
 )

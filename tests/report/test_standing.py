@@ -28,7 +28,7 @@ def test_a_refuted_reading_is_no_gap():
 
 def test_using_a_false_statement_is_a_gap_but_repairing_it_is_not():
     user = Result(id="p/remark-4", verdict="survived", uses=("p/corollary-3",))
-    false = [result for result in paper() if result.id == "p/corollary-3"]
+    false = [replace(result, uses=()) for result in paper() if result.id == "p/corollary-3"]
     assert statuses([*false, user])["Remark 4"] == "gap"
     assert statuses([*false, replace(user, role="repair")])["Remark 4"] == "stands"
 

@@ -69,6 +69,7 @@ def test_an_input_is_never_replaced_or_deleted_even_if_we_wrote_it(capsys):
     assert (refused.status, "input" in refused.err) == (2, True)
     assert call(capsys, "data", "alo", *reading).status == 0
     assert Path("out/predictions.csv").read_bytes() == written
+    assert call(capsys, *DATA, "--out", "out").status == 0
 
 
 def test_an_edited_report_is_the_users(capsys):
@@ -92,14 +93,15 @@ def test_a_run_replaces_the_last_one_whole_and_leaves_other_files(capsys):
 
 def as_released(out):
     record = json.loads(Path(out, "report.json").read_bytes())
-    del record["files"], record["finished"]
+    del record["files"], record["finished"], record["earlier"]
     put(f"{out}/report.json", json.dumps(record))
 
 
 @pytest.mark.parametrize("first", [CHECK, DATA])
-def test_a_folder_whose_report_lists_no_files_stays_usable(capsys, first):
+@pytest.mark.parametrize("unlist", [as_released, lambda out: Path(out, "report.json").unlink()])
+def test_a_folder_whose_report_lists_no_files_stays_usable(capsys, first, unlist):
     call(capsys, *first, "--out", "out")
-    as_released("out")
+    unlist("out")
     assert call(capsys, *CHECK, "mine/true", "--out", "out").status == 0
     assert {CERTIFICATE, "predictions.csv"}.isdisjoint(files("out"))
 
@@ -115,10 +117,14 @@ def test_stored_certificates_survive_reports_in_their_folder(capsys, released):
         assert files()[CERTIFICATE] == stored
 
 
-def test_what_we_wrote_may_be_written_again(capsys):
+def test_what_we_wrote_may_be_written_again_until_it_is_edited(capsys):
     for _ in range(2):
         assert call(capsys, "vectors", "mlsa", "--out", "vectors.json").status == 0
         assert call(capsys, *CHECK, "--fresh", "--store").status == 0
+    put("vectors.json", Path("vectors.json").read_text().replace('"cases": [', '"cases": [{"id": "mine"}, '))
+    put(CERTIFICATE, '{"format": 1, "id": "mine/false", "inputs": {"a": 2.0, "b": 1.0}}')
+    assert call(capsys, "vectors", "mlsa", "--out", "vectors.json").status == 2
+    assert call(capsys, *CHECK, "--fresh", "--store").status == 2
 
 
 def test_a_wrong_call_leaves_the_last_run(capsys):

@@ -57,6 +57,26 @@ def test_an_edit_to_whatever_a_body_reads_is_noticed(tmp_path, capsys, monkeypat
     assert results_in(tmp_path / "out")["mine/listed"]["verdict"] in ("refuted", "suspect")
 
 
+@pytest.mark.parametrize("change", ["a new file", "another folder", "bytecode elsewhere"])
+def test_other_ways_to_reach_other_data_are_noticed(tmp_path, capsys, monkeypatch, change):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path / "bytecode"))
+    reading = "import bound; BOUND = bound.BOUND - len(list(Path('data').glob('*.txt')))"
+    write_claims(tmp_path / "claims/claims.py", (LISTED % reading).replace(", complete=True", ""))
+    (tmp_path / "bound.py").write_text("BOUND = 10")
+    (tmp_path / "data").mkdir()
+    where = ["--claims", tmp_path / "claims", "--out", tmp_path / "out", "mine/listed"]
+    for _ in range(2):
+        check(capsys, *where)
+    assert "resuming: 1 of 1" in check(capsys, *where, "--resume").err
+    if change == "another folder":
+        monkeypatch.chdir(tmp_path / "data")
+    else:
+        (tmp_path / ("data/new.txt" if change == "a new file" else "bound.py")).write_text("BOUND = 2")
+    assert "resuming: 0 of 1" in check(capsys, *where, "--resume").err
+
+
 def test_a_journal_that_was_cut_short_gives_what_it_holds(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_claims(tmp_path / "claims/claims.py", LISTED % "BOUND = 9")

@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import threading
 from unittest import mock
 
 import pytest
@@ -12,6 +13,7 @@ from run.processes import HANGING, hanging, is_alive, until
 from verify.cli import check
 from verify.run import executors
 
+ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 EVERY_KIND = """
 from pathlib import Path
 from verify import enumerated
@@ -38,9 +40,8 @@ def rate(rng, n): return abs(rng.normal(size=n).mean())
 def cluster(tmp_path_factory):
     from distributed import LocalCluster
 
-    on_loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     folder = tmp_path_factory.mktemp("dask")
-    with LocalCluster(n_workers=2, threads_per_worker=1, local_directory=folder, **on_loopback) as cluster:
+    with LocalCluster(n_workers=2, threads_per_worker=1, local_directory=folder, **ON_LOOPBACK) as cluster:
         yield cluster
 
 
@@ -106,12 +107,33 @@ def test_no_process_outlives_a_signal(tmp_path, command, name):
         until(lambda: not any(map(is_alive, pids)), 10)
 
 
-def test_a_stopped_run_frees_the_cluster(cluster, tmp_path):
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_run_frees_the_cluster(cluster, tmp_path, ending):
     write_claims(tmp_path / "claims.py", HANGING)
     options = ["--claims", "claims.py", "--scheduler", cluster.scheduler_address]
     with hanging(tmp_path, "check", *options) as (run, pids):
-        run.terminate()
+        run.send_signal(ending)
         until(lambda: not any(map(is_alive, pids)), 20)
+
+
+def test_a_cluster_that_loses_its_last_worker_ends_the_run(tmp_path, capsys, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr(executors, "IDLE_SECONDS", 1)
+    claims = write_claims(tmp_path / "claims.py", HANGING)
+    with LocalCluster(n_workers=1, threads_per_worker=1, local_directory=tmp_path, **ON_LOOPBACK) as small:
+        threading.Thread(target=lambda: (until((tmp_path / "pids").exists), small.scale(0))).start()
+        options = ["--out", tmp_path / "out", "--scheduler", small.scheduler_address]
+        lost = call(capsys, "check", "--claims", claims, *options)
+    assert (lost.status, "lost the cluster" in lost.err) == (2, True)
+    assert list(results_in(tmp_path / "out")) == ["unfinished"]
+
+
+def test_the_order_of_a_set_is_the_same_in_every_run(tmp_path, capsys, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    source = '@claim("mine/set", given={"s": st.sampled_from(list(set("abcdefghijk")))})\n'
+    claims = write_claims(tmp_path / "claims.py", source + "def body(s): return at_most(hash(s), -2**63)")
+    assert results(capsys, claims) == results(capsys, claims)
 
 
 def test_the_default_number_of_jobs_follows_a_containers_quota(tmp_path, capsys, monkeypatch):

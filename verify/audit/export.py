@@ -1,5 +1,7 @@
 """Fixed cases with their answers, for test suites that cannot run the audit."""
 
+import hashlib
+import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -12,7 +14,6 @@ from .subjects.hosts import plain
 from .tasks import TASKS, task_named
 
 FORMAT = 1
-KEYS = {"format", "rule", "fixed", "cases"}
 MOST_SIZE = 400
 EACH_KIND = 3
 
@@ -26,7 +27,18 @@ def vectors(
     tasks = TASKS.values() if task is None else [task_named(task)]
     cases = [case for kind in tasks for case in _cases(kind, _scope(kind, arguments, fixed or {}))]
     rule = "For each row i: low[i] - tolerance[i] <= result[i] <= high[i] + tolerance[i]."
-    return {"format": FORMAT, "rule": rule, "fixed": plain(dict(fixed or {})), "cases": cases}
+    record = {"format": FORMAT, "rule": rule, "fixed": plain(dict(fixed or {}))}
+    return record | {"digest": _digest(cases), "cases": cases}
+
+
+def is_unedited(record: dict[str, Any]) -> bool:
+    """Whether `vectors` could have given it. Release 0.1.0 wrote no digest."""
+    has_our_keys = record.keys() - {"digest"} == {"format", "rule", "fixed", "cases"}
+    return has_our_keys and record.get("digest") in (None, _digest(record["cases"]))
+
+
+def _digest(cases: Any) -> str:
+    return hashlib.sha256(json.dumps(cases).encode()).hexdigest()[:16]
 
 
 def _cases(kind: Task, scope: Scope) -> list[dict[str, Any]]:

@@ -53,7 +53,7 @@ def is_own_certificate(path: Path) -> bool:
     """Whether it has the name and the keys that `check` gives a certificate, and no others."""
     record = record_in(path)
     is_named_so = path.name == Path(certificate_name(str(record.get("id")))).name
-    return is_named_so and {"format", "inputs"} <= record.keys() <= _KEYS
+    return is_named_so and record.keys() | {"domain"} == _KEYS
 
 
 def read_certificate(path: Path) -> Certificate:

@@ -32,7 +32,23 @@ def claims_of(outline: Outline) -> list[Claim]:
 
 def load_outline(path: Path | None = None) -> Outline:
     """All that is declared under `path`, or in the bundled files."""
-    declared = [each for module in _modules(path) for each in _declared_in(module)]
+    return _outline(_modules(path), path)
+
+
+def load_surroundings(path: Path | None) -> Outline:
+    """The same, with the rest of the statements that it holds a part of."""
+    if _is_bundled(path):
+        return load_outline()
+    modules = _modules(path)
+    packages = {module.__name__.rsplit(".", up)[0] for module in modules for up in (1, 2)}
+    modules += [sys.modules[name] for name in sorted(packages)]
+    loaded = {Path(file) for module in modules if (file := getattr(module, "__file__", None))}
+    named = [file for heading in _outline(modules, path).headings.values() for file in heading.files]
+    return _outline(modules + [m for file in named if file not in loaded for m in _modules(file)], path)
+
+
+def _outline(modules: Sequence[ModuleType], path: Path | None) -> Outline:
+    declared = [each for module in modules for each in _declared_in(module)]
     claims: dict[str, Claim] = {}
     for claim in (each for each in declared if isinstance(each, Claim)):
         first = claims.setdefault(claim.id, claim)
@@ -65,7 +81,7 @@ def _modules(path: Path | None) -> list[ModuleType]:
         raise InputError(f"no such file or folder: {path}")
     if path.is_file() and path.suffix != ".py":
         raise InputError(f"{path} is not a Python file")
-    root = bundled if is_bundled(path) else _import_root(path)
+    root = bundled if _is_bundled(path) else _import_root(path)
     package = BUNDLED if root == bundled else _package_for(root)
     with _on_path([package]):
         return [_import(package, root, file) for file in ([path] if path.is_file() else _claim_files(path))]
@@ -85,7 +101,7 @@ def find(claims: Sequence[Claim], id: str) -> Claim:
     raise unknown(id, claims)
 
 
-def is_bundled(path: Path | None) -> bool:
+def _is_bundled(path: Path | None) -> bool:
     return path is None or path.resolve().is_relative_to(_bundled_folder())
 
 
@@ -118,9 +134,8 @@ def _on_path(packages: Iterable[str]) -> Iterator[None]:
 def unknown(id: str, claims: Sequence[Claim]) -> InputError:
     close = difflib.get_close_matches(id.lower()[:200], [claim.id for claim in claims], n=1)
     hint = f"Did you mean {close[0]}? " if close else ""
-    return InputError(
-        f"no claim matches {id!r}. {hint}`loo-verify list` shows the ids; your own need --claims"
-    )
+    own = "; your own need --claims" * all(claim.module.startswith(BUNDLED) for claim in claims)
+    return InputError(f"no claim matches {id!r}. {hint}`loo-verify list` shows the ids{own}")
 
 
 def _natural(id: str) -> list[list[str]]:
@@ -169,6 +184,8 @@ def _import(package: str, root: Path, file: Path) -> ModuleType:
             return importlib.import_module(".".join([package, *parts]).removesuffix(suffix))
         # `lemma_4.1.py` is a natural name, but no import statement can spell it.
         name = f"{package}.{'_'.join(parts).replace('.', '_')}"
+        if name in sys.modules:
+            return sys.modules[name]
         spec = importlib.util.spec_from_file_location(name, file)
         assert spec is not None and spec.loader is not None  # noqa: PT018
         sys.modules[name] = module = importlib.util.module_from_spec(spec)

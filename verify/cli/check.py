@@ -15,7 +15,7 @@ from ..claims.certificates import (
     store_certificate,
     stored_path,
 )
-from ..claims.loading import claims_of, is_bundled, load_outline, select
+from ..claims.loading import load_claims, load_surroundings, select
 from ..claims.model import Claim
 from ..claims.results import Result
 from ..claims.settings import BUDGETS, FALSE_ALARM, Settings
@@ -67,8 +67,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     with output_folder(options.out, "check") as folder:
-        outline = load_outline(options.claims)
-        loaded = claims_of(outline)
+        loaded, outline = load_claims(options.claims), load_surroundings(options.claims)
         claims = select(loaded, options.prefixes)
         settings = Settings(
             options.profile, options.seed, options.fresh, options.timeout, options.false_alarm
@@ -80,8 +79,7 @@ def run(options: argparse.Namespace) -> int:
                 require_replaceable(stored_path(claim), is_own_certificate)
         results = _results(claims, settings, runner.origin_of(loaded, options.claims), options)
         results, certificates = _with_certificates(claims, results, options.out, store=options.store)
-        # One file of the bundled claims is only a part of its paper.
-        standing = Standing.of(results, load_outline() if is_bundled(options.claims) else outline)
+        standing = Standing.of(results, outline)
         report = check_report(standing, settings, options.out, options.claims)
         folder.publish(replace(report, attachments=certificates))
     brief = screen(standing, options.out, options.claims)

@@ -55,7 +55,7 @@ def _statement(statement: Statement, chosen: Sequence[Claim], details: list[Sect
     heading, ids = statement.heading, {claim.id for claim in chosen}
     title = f"{statement.id}: {statement.label}" + (f", {heading.name}" if heading else "")
     opening = [heading.title] if heading else []
-    opening.append(f"Standing, which `check` confirms: {words.STATUS[statement.status]}.")
+    opening.append(f"Expected standing: {words.STATUS[statement.status]}.")
     findings = []
     for shown in statement.findings:
         findings.append(words.finding_line(shown))
@@ -111,12 +111,16 @@ def _details(claim: Claim, claims: Sequence[Claim], source: Path | None) -> list
 def _counterexample(claim: Claim, source: Path | None) -> list[str | Code]:
     if not claim.expect:
         return []
+    where = ["--claims", str(source)] if source else []
     if not (path := stored_path(claim)).exists():
-        return [f"None is stored. `loo-verify check {claim.id}` attacks the claim."]
+        return [
+            "None is stored. To attack the claim:",
+            Code(shlex.join(["loo-verify", "check", claim.id, *where])),
+        ]
     certificate = read_certificate(path)
     decoded_inputs(claim, certificate.inputs)
     # Left to `replay`, since recomputing can load SymPy or Numba.
-    replay = ["loo-verify", "replay", str(path), *(["--claims", str(source)] if source else [])]
+    replay = ["loo-verify", "replay", str(path), *where]
     return [
         Code("\n".join(describe_all(certificate.inputs))),
         f"gives {certificate.sides}, as its certificate records. To recompute both sides:",

@@ -2,7 +2,7 @@ import argparse
 import json
 from pathlib import Path
 
-from ..audit.export import KEYS, vectors
+from ..audit.export import is_unedited, vectors
 from ..audit.tasks import TASKS
 from ..system.files import record_in, require_replaceable, write_whole
 from .audit import add_fixed
@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     if options.out is not None:
-        require_replaceable(options.out, lambda path: record_in(path).keys() == KEYS)
+        require_replaceable(options.out, lambda path: is_unedited(record_in(path)))
     arguments = None if options.arguments is None else options.arguments.replace(",", " ").split()
     text = json.dumps(vectors(options.task, arguments, dict(options.fixed)), allow_nan=False)
     text = text.replace('{"id": ', '\n{"id": ')  # One case a line.

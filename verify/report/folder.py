@@ -4,40 +4,35 @@ report.json is written last, and lists a digest of each other file. So it shows 
 together, and shows the next run which files are its own to replace.
 """
 
-import hashlib
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
-from ..claims.certificates import is_own_certificate
 from ..claims.results import Result
 from ..errors import ConvergenceError, InputError
-from ..system.files import encoded, record_in, require_replaceable, write_whole
+from ..system.files import encoded, require_replaceable, write_whole
 from .html.page import render_html
 from .json_report import render_json
 from .junit import render_junit
 from .markdown import render_markdown
-from .model import PREDICTIONS, Report, Section
+from .model import Report, Section
+from .ownership import RECORD, content_of, digests, own_files
 
-RECORD = "report.json"
 UNFINISHED = "UNFINISHED: this run is still going, or it was stopped. It has no verdicts."
 
 _LOCK = ".loo-verify.lock"
 _PAGES = {"junit.xml": render_junit, "report.md": render_markdown, "report.html": render_html}
-_COMMANDS = ("check", "audit", "data")
 
 
 class Folder:
     def __init__(self, path: Path, command: str, inputs: Iterable[Path | None]) -> None:
         self.path, self._command = path, command
         self._inputs = [file for file in inputs if file is not None and file.exists()]
-        self._found = {
-            name: content for name, content in _own_files(path).items() if not self._is_input(name)
-        }
+        own = own_files(path)
+        self._kept = {name: content for name, content in own.items() if self._is_input(name)}
+        self._found = {name: content for name, content in own.items() if name not in self._kept}
         self._contents = dict(self._found)
 
     def reserve(self, names: Iterable[str]) -> None:
@@ -50,7 +45,8 @@ class Folder:
     def publish(self, report: Report) -> None:
         contents = {name: encoded(render(report)) for name, render in _PAGES.items()}
         contents |= {name: encoded(text) for name, text in report.attachments.items()}
-        record = render_json(report, finished=report.headline != UNFINISHED, files=_digests(contents))
+        listings = {"files": digests(contents), "earlier": digests(self._kept)}
+        record = render_json(report, finished=report.headline != UNFINISHED, **listings)
         self._become(contents | {RECORD: encoded(record)})
 
     def restore(self) -> None:
@@ -58,10 +54,10 @@ class Folder:
 
     def _become(self, contents: Mapping[str, bytes]) -> None:
         for name in list(self._contents):
-            if _content_of(self.path / name) != self._contents[name]:  # Someone has changed it meanwhile.
+            if content_of(self.path / name) != self._contents[name]:  # Someone has changed it meanwhile.
                 del self._contents[name]
         self.reserve(contents)
-        between = {"files": _digests(contents), "replacing": _digests(self._contents)}
+        between = {"files": digests(contents), "earlier": digests(self._kept | self._contents)}
         self._write(RECORD, encoded(render_json(_unfinished(self._command), finished=False, **between)))
         for name in sorted(self._contents.keys() | contents.keys(), key=lambda name: name == RECORD):
             if name in contents:
@@ -102,53 +98,3 @@ def _unfinished(command: str) -> Report:
     """It fails, so that no viewer shows it as green."""
     run = Result(id="unfinished", verdict="error", reason=UNFINISHED)
     return Report(command, UNFINISHED, [run], [Section("", ["Wait for it to end, or run it again."])])
-
-
-def _own_files(folder: Path) -> dict[str, bytes]:
-    record = record_in(folder / RECORD)
-    if not (record.get("command") in _COMMANDS and {"format", "headline", "results"} <= record.keys()):
-        record = {}
-    listings = [record[key] for key in ("files", "replacing") if isinstance(record.get(key), dict)]
-
-    def is_ours(name: str) -> bool:
-        if not listings:
-            return _looks_ours(folder / name, record)
-        digests = [listing[name] for listing in listings if name in listing]
-        return bool(digests) and _digest(_content_of(folder / name)) in digests
-
-    certificates = [f"certificates/{file.name}" for file in (folder / "certificates").glob("*.json")]
-    names = [RECORD] * bool(record) + list(filter(is_ours, (*_PAGES, PREDICTIONS, *certificates)))
-    return {name: _content_of(folder / name) for name in names}
-
-
-def _looks_ours(file: Path, record: dict[str, Any]) -> bool:
-    """For a report that lists no files, as those of release 0.1.0."""
-    if file.suffix == ".json":
-        folder = file.parent.parent
-        had_a_run = bool(record) or (folder / "finished.jsonl").exists()
-        # Beside Python files, certificates may be stored ones.
-        return had_a_run and not any(folder.glob("*.py")) and is_own_certificate(file)
-    title = f"loo-verify {record.get('command')}"
-    openings = {
-        "junit.xml": rf'<\?xml .*\s+<testsuites .* name="{title}"',
-        "report.md": rf"# {title}\s+\*\*",
-        "report.html": rf"(?s)\s*<!DOCTYPE html>.*<title>{title}</title>",
-        PREDICTIONS: "row,target,mlsa\\s",
-    }
-    belongs = "predictions" in record if file.name == PREDICTIONS else bool(record)
-    return belongs and bool(re.match(openings[file.name].encode(), _content_of(file, 400)))
-
-
-def _content_of(file: Path, size: int = -1) -> bytes:
-    if not file.is_file():
-        return b""
-    with file.open("rb") as opened:
-        return opened.read(size)
-
-
-def _digests(contents: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: _digest(content) for name, content in contents.items() if name != RECORD}
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

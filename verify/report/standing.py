@@ -20,6 +20,8 @@ class Shown:
     finding: Finding
     errata: list[Result]
     repairs: list[Result]
+    affects: list[str] = field(default_factory=list)
+    """The statements that it names, those whose own claims show it, and all that rest on a serious one."""
 
     @property
     def is_certain(self) -> bool:
@@ -39,7 +41,7 @@ class Statement:
     left_out: list[str] = field(default_factory=list)
     """Its own claims that were not run."""
     unseen: list[str] = field(default_factory=list)
-    """Claims of other statements that bear on it, and were not run."""
+    """Other claims that bear on it, and were not run or do not exist."""
     uses: list["Statement"] = field(default_factory=list, repr=False)
     findings: list[Shown] = field(default_factory=list, repr=False)
 
@@ -81,7 +83,7 @@ class Statement:
         in_doubt = any(not r.as_expected for each in self.foundations for r in each.results)
         if in_doubt or not all(shown.is_certain for shown in serious):
             return "undecided"
-        if self.unseen or any(each.left_out for each in self.foundations):
+        if any(each.left_out or each.unseen for each in self.foundations):
             return "partial"
         if serious:
             return "gap"
@@ -112,11 +114,12 @@ class Standing:
         by_id = {result.id: result for result in results}
         statements = _statements(by_id, outline)
         findings = []
-        for finding in (*outline.findings, *_undeclared(results, outline, list(statements.values()))):
+        for finding in (*outline.findings, *_undeclared(results, outline)):
             errata = [by_id[id] for id in finding.shown_by if id in by_id and by_id[id].verdict in FAILS]
             shown = Shown(finding, errata, [r for r in results if r.repairs in finding.shown_by])
             findings += [shown] * bool(errata)
-            for statement in filter(None, map(statements.get, finding.affects)):
+            shown.affects = _affected(shown, list(statements.values()))
+            for statement in filter(None, map(statements.get, shown.affects)):
                 statement.findings += [shown] * bool(errata)
                 if not errata:
                     statement.unseen += [id for id in finding.shown_by if id not in by_id]
@@ -131,6 +134,7 @@ def _gravity(shown: Shown) -> tuple[bool, int]:
 
 def _statements(by_id: dict[str, Result], outline: Outline) -> dict[str, Statement]:
     order = {group: [claim.id for claim in claims] for group, claims in outline.parts.items()}
+    order |= {id: [] for id in outline.headings if id not in order}
     for id in by_id:
         if id not in order.setdefault(group_of(id), []):
             order[group_of(id)].append(id)
@@ -146,6 +150,8 @@ def _statements(by_id: dict[str, Result], outline: Outline) -> dict[str, Stateme
     for statement in statements.values():
         named = (statements.get(group_of(id)) for id in _uses(statement))
         statement.uses = [used for used in dict.fromkeys(named) if used and used is not statement]
+        known = (id for id in _uses(statement) if id in order or id in order.get(group_of(id), []))
+        statement.unseen = sorted(set(_uses(statement)) - set(known))
     return statements
 
 
@@ -154,18 +160,23 @@ def _uses(statement: Statement) -> list[str]:
     return [id for r in statement.results if r.role not in ("repair", "reading") for id in r.uses]
 
 
-def _undeclared(
-    results: Sequence[Result], outline: Outline, statements: Sequence[Statement]
-) -> Iterator[Finding]:
-    """An erratum that no finding names is one by itself, and affects whatever rests on it."""
+def _affected(shown: Shown, statements: Sequence[Statement]) -> list[str]:
+    finding = shown.finding
+    ids = [*(r.group for r in shown.errata if r.role in ("statement", "step")), *finding.affects]
+    if shown.is_serious:
+        # What uses a repair, or another part of a false statement, does not rest on what is false.
+        false = {*finding.shown_by, *(r.group for r in shown.errata if r.role == "statement")}
+        weak = [s for s in statements if not false.isdisjoint(_uses(s))]
+        weak += [s for s in statements if s.id in ids and finding.severity == "gap"]
+        ids += [s.id for s in statements if any(each in weak for each in s.foundations)]
+    return list(dict.fromkeys(ids))
+
+
+def _undeclared(results: Sequence[Result], outline: Outline) -> Iterator[Finding]:
+    """An erratum that no finding names is one by itself."""
     named = {id for finding in outline.findings for id in finding.shown_by}
     for erratum in results:
-        if erratum.expected not in FAILS or erratum.id in named:
-            continue
-        severity = _SEVERITY_OF.get(erratum.role, "remark")
-        direct = [
-            s for s in statements if erratum.id in _uses(s) or (severity, s.id) == ("gap", erratum.group)
-        ]
-        resting = [s.id for s in statements if any(each in direct for each in s.foundations)]
-        title = f"{erratum.id} fails" + textwrap.shorten(f": {erratum.statement}", 160).removesuffix(":")
-        yield Finding(title, severity, (erratum.id,), tuple(dict.fromkeys([erratum.group, *resting])), "")
+        if erratum.expected in FAILS and erratum.id not in named:
+            role = "statement" if (erratum.role, erratum.id) == ("ours", erratum.group) else erratum.role
+            title = f"{erratum.id} fails" + textwrap.shorten(f": {erratum.statement}", 160).removesuffix(":")
+            yield Finding(title, _SEVERITY_OF.get(role, "remark"), (erratum.id,), (erratum.group,), "")

@@ -78,7 +78,8 @@ def _unexpected_briefly(results: Sequence[Result]) -> list[Section]:
 
 
 def _left_out(standing: Standing) -> list[Section]:
-    return [Section("Left out", words.left_out(standing))] * bool(standing.left_out)
+    lines = words.left_out(standing)
+    return [Section("Left out", lines)] * bool(lines)
 
 
 def _evidence(shown: Shown) -> list[str | Code]:
@@ -133,5 +134,8 @@ def _record(standing: Standing) -> dict[str, Any]:
     return {
         "left_out": standing.left_out,
         "statements": {statement.id: statement.status for statement in standing.touched},
-        "findings": [asdict(shown.finding) | {"certain": shown.is_certain} for shown in standing.findings],
+        "findings": [
+            asdict(shown.finding) | {"affects": shown.affects, "certain": shown.is_certain}
+            for shown in standing.findings
+        ],
     }

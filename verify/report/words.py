@@ -63,7 +63,7 @@ def left_out(standing: Standing) -> list[str]:
     lines = []
     for statement in standing.touched:
         if statement.status == "partial":
-            below = [id for each in statement.foundations[1:] for id in each.left_out]
+            below = [id for each in statement.foundations[1:] for id in each.left_out + each.unseen]
             missing = statement.left_out or list(dict.fromkeys(statement.unseen + below))
             what = "its claims" if statement.left_out else "what it rests on"
             lines.append(f"{statement.id} gets no standing. Not run, of {what}: {some_of(missing, 3)}.")
@@ -83,7 +83,7 @@ def finding_line(shown: Shown) -> str:
 
 
 def affected(shown: Shown) -> str:
-    return ", ".join(map(label_of, shown.finding.affects))
+    return ", ".join(map(label_of, shown.affects))
 
 
 def surprise(result: Result) -> list[str | Code]:

@@ -10,6 +10,8 @@ from ..claims.failures import explain
 from .executors import Workers
 from .jobs import Answer, FileStamp, Job, Lost, timed_out
 
+_RECOUNT_SECONDS = 5
+
 T = TypeVar("T")
 Plan = Generator[list[Job], list[Answer], T]
 """It yields jobs that can run side by side and is sent their answers, or Lost is raised in it."""
@@ -39,7 +41,7 @@ def dispatch(
     running: dict[Future[Answer], tuple[_Batch, int]] = {}
     unfinished = len(waiting)
     while unfinished:
-        count = max(workers.count(), 1)
+        count = workers.count()
         while waiting and len(running) < count:
             batch = waiting.popleft()
             if batch.is_open:
@@ -47,7 +49,7 @@ def dispatch(
                 batch.started += 1
                 if batch.started < len(batch.jobs):
                     waiting.appendleft(batch)
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        for future in wait(running, _RECOUNT_SECONDS, FIRST_COMPLETED).done:
             (batch, position), answer = running.pop(future), _answer_of(future)
             on_read(answer.files)
             if not batch.is_open:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.metadata import distributions
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from ..claims.certificates import stored_path
@@ -42,8 +43,12 @@ def libraries_digest() -> str:
 
 
 def stamp_of(file: Path) -> str:
-    """Empty if there is no such file."""
+    """Of a folder, the names in it. Empty if there is no such file."""
     try:
+        if file.is_dir():
+            return _digest(sorted(entry.name for entry in file.iterdir() if entry.name != "__pycache__"))
+        if not file.is_file():  # Reading a pipe would take its content away.
+            return ""
         with file.open("rb") as content:
             return hashlib.file_digest(content, "sha256").hexdigest()
     except (OSError, ValueError):
@@ -69,6 +74,8 @@ class FilesRead:
                 note(arguments[1])
             elif event in ("ctypes.dlopen", "sqlite3.connect"):
                 note(arguments[0])
+            elif event in ("os.listdir", "os.scandir") and _is_for_the_user(sys._getframe(1)):
+                note(arguments[0] or ".", True)
 
         sys.addaudithook(hook)
 
@@ -76,18 +83,32 @@ class FilesRead:
         news, self._news = self._news, []
         return tuple(news)
 
-    def _note(self, opened: Any) -> None:
+    def _note(self, opened: Any, is_listed: bool = False) -> None:
         if not isinstance(opened, str | bytes | os.PathLike):
             return
         name = os.path.abspath(os.fsdecode(opened))  # noqa: PTH100
         if name in self._seen or name.startswith(_NOT_THE_USERS) or name.endswith(_COMPILED_KERNELS):
             return
+        if (path := Path(name)).is_dir() and not is_listed:
+            return
         self._seen.add(name)
-        if "__pycache__" in Path(name).parts:
-            with suppress(ValueError):  # Not bytecode, but a draft of it.
-                self._note(importlib.util.source_from_cache(name))
-        elif os.path.isfile(name) or not os.path.exists(name):  # noqa: PTH110, PTH113
-            self._news.append((name, stamp_of(Path(name))))
+        with suppress(ValueError):  # Unless it is cached bytecode, which stands for its source.
+            self._note(importlib.util.source_from_cache(name))
+            return
+        if "__pycache__" not in path.parts:
+            self._news.append((name, stamp_of(path)))
+
+
+def _is_for_the_user(frame: FrameType | None) -> bool:
+    """Whether the user's code asked for a listing. The import system and this harness list folders too."""
+    while frame is not None:
+        file = frame.f_code.co_filename
+        if "importlib" in file or file.startswith(f"{_HARNESS}{os.sep}"):
+            return False
+        if not file.startswith((*_NOT_THE_USERS, "<")):
+            return True
+        frame = frame.f_back
+    return False
 
 
 def _digest(texts: Iterable[str]) -> str:

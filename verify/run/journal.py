@@ -26,6 +26,7 @@ class Journal:
             # Only an error depends on the time limit, and errors are never reused.
             **asdict(replace(settings, timeout=None)),
             "code": code,
+            "folder": str(Path.cwd()),
             "libraries": libraries_digest(),
         }
         self.reusable: dict[str, Result] = {}

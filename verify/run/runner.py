@@ -56,7 +56,7 @@ def _attack(claim: Claim, settings: Settings) -> Plan[list[Result]]:
 
 def _study(study: Sequence[Claim], settings: Settings, parts: int) -> Plan[list[Result]]:
     ids, readers = tuple(claim.id for claim in study), readers_of(study, settings)
-    blocks = divide(readers, max(parts, 1))
+    blocks = divide(readers, parts)
     try:
         drawn = yield [Job(_draw, ids, (settings, block), settings.seconds) for block in blocks]
         measured = collect(len(readers), blocks, (answer.value for answer in drawn))

@@ -7,6 +7,8 @@ import os
 import pickle
 import sys
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -26,6 +28,8 @@ serve()
 _ENVIRONMENT = {
     # The claims' matrices are small, and every core has a worker already.
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # The order of a set of strings can decide which cases a seed gives.
+    "PYTHONHASHSEED": "0",
     # Hypothesis does without its caches where it cannot write them, and so leaves no folder behind.
     "HYPOTHESIS_STORAGE_DIRECTORY": os.devnull,
 }
@@ -37,17 +41,18 @@ class _Worker:
         self.child = Child([sys.executable, "-c", _SERVE, *sys.path], env=_ENVIRONMENT | dict(os.environ))
         self.is_loaded = False
 
-    def ask(self, request: Origin | Job, seconds: float) -> Answer:
+    def ask(self, request: Origin | Job, seconds: float, is_wanted: Callable[[], bool]) -> Answer:
         assert self.child.stdin and self.child.stdout  # noqa: PT018
-        is_late = threading.Event()
+        deadline, is_over = time.monotonic() + seconds, threading.Event()
 
-        def cut_short() -> None:
-            is_late.set()
-            self.child.end()
+        def watch() -> None:
+            while not is_over.wait(min(deadline - time.monotonic(), 1)):
+                if time.monotonic() >= deadline or not is_wanted():
+                    self.child.end()
+                    return
 
-        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), cut_short)
-        timer.daemon = True
-        timer.start()
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
         try:
             self.child.stdin.write(pickle.dumps(request))
             self.child.stdin.flush()
@@ -55,9 +60,10 @@ class _Worker:
         except (OSError, EOFError, pickle.UnpicklingError):
             self.child.end()
             crashed = Lost(f"crashed: its process ended with exit code {self.child.returncode}")
-            answer = Answer(error=timed_out(seconds) if is_late.is_set() else crashed)
-        timer.cancel()
-        timer.join()
+            answer = Answer(error=timed_out(seconds) if time.monotonic() >= deadline else crashed)
+        finally:
+            is_over.set()
+            watcher.join()
         return answer
 
     def close(self) -> None:
@@ -73,16 +79,16 @@ _busy: list[_Worker] = []
 _ended_runs: set[str] = set()
 
 
-def perform(origin: Origin, job: Job) -> Answer:
+def perform(origin: Origin, job: Job, is_wanted: Callable[[], bool] = lambda: True) -> Answer:
     if (worker := _take(origin)) is None:
         return Answer(error=Lost("the run was stopped"))
     answer = loading = Answer()
     try:
         if not worker.is_loaded:
-            answer = loading = worker.ask(origin, max(job.seconds, LEAST_START_SECONDS))
+            answer = loading = worker.ask(origin, max(job.seconds, LEAST_START_SECONDS), is_wanted)
             worker.is_loaded = loading.error is None
         if worker.is_loaded:
-            answer = worker.ask(job, job.seconds)
+            answer = worker.ask(job, job.seconds, is_wanted)
     finally:
         _give_back(worker)
     return replace(answer, files=(*loading.files, *answer.files))

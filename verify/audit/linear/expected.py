@@ -18,6 +18,7 @@ MOST_MARGIN = 35.0
 # Smaller coefficients may be taken for zeros, except under stress.
 LEAST_COEFFICIENT = 1e-7
 MOST_EXACT_SIZE = 120
+MOST_OFFSET = 1e3
 
 
 def expect_alo(case: Case, rtol: float) -> Expected:
@@ -54,6 +55,10 @@ def _expect(case: Case, rtol: float, refit: bool) -> Expected:
         raise Unsuitable("a probability rounds to 1")
     # An error in the fit reaches a row's prediction divided by 1 - leverage.
     scale = _scale(a, values[0]) / np.clip(wide.slack, 0.01, 1)
+    if case.mode == "data" and a["intercept"] and a["loss"] != "logistic":
+        # A target far from 0, such as a date, would otherwise excuse errors as large as its whole spread.
+        share = np.clip(MOST_OFFSET * a["y"].std() / _scale(a, values[0]).min(), 1 / MOST_OFFSET, 1)
+        scale, floor = scale * share, floor / share
     return Expected(Band.around(*(unit * v for v in values)), unit * scale, floor, 1 - wide.slack.min())
 
 
