@@ -1,3 +1,1 @@
-"""Bellec, *Simultaneous analysis of approximate leave-one-out cross-validation and mean-field inference*,
-arXiv:2501.02624.
-"""
+"""The ALO-CV paper, filed by statement. `support` holds what several statements share."""

@@ -12,20 +12,16 @@ from verify.exact.functions import EXACTLY
 from verify.exact.precision import Ledger
 from verify.gate.running import NotExact, run
 from verify.gate.uncertain import binary
-from verify.properties.alo import (
-    corollary_4_1,
-    corollary_5_1,
-    examples,
-    fitted,
-    proposition_1_1,
-    proposition_a_1,
-    theorem_3_1_bounds,
-)
-from verify.properties.alo.derivatives import jacobian, slope
-from verify.properties.alo.fitted import Fit, Model
-from verify.properties.alo.model_cases import models, solutions
-from verify.properties.alo.penalty import Penalty
-from verify.properties.alo.scoring import Scoring
+from verify.properties.alo import eq_5_2, example_1_1, proposition_1_1, proposition_a_1
+from verify.properties.alo.corollary_4_1 import risk
+from verify.properties.alo.proposition_1_1.proof import eq_1_14
+from verify.properties.alo.support import literal_fit
+from verify.properties.alo.support.derivatives import jacobian, slope
+from verify.properties.alo.support.literal_fit import LiteralFit, Regression
+from verify.properties.alo.support.model_cases import models, solutions
+from verify.properties.alo.support.penalty import Penalty
+from verify.properties.alo.support.scoring import Scoring
+from verify.properties.alo.theorem_3_1 import bounds_on_s
 from verify.reference.alo import literal
 
 few = settings(max_examples=40)
@@ -34,7 +30,7 @@ ONE, NONE = np.ones((1, 1)), np.zeros((1, 0))
 
 def exact_fit(model):
     return inside_hypothesis(
-        lambda: run(EXACTLY, Fit, lambda w: w.twin(Fit)(w.twin(model, binary)).b, Ledger())
+        lambda: run(EXACTLY, LiteralFit, lambda w: w.twin(LiteralFit)(w.twin(model, binary)).b, Ledger())
     )
 
 
@@ -62,13 +58,13 @@ def test_the_exact_fit_recovers_a_planted_minimiser(case):
 def test_the_exact_fit_is_narrow_and_agrees_with_floats(case):
     b = exact_fit(case["model"])
     assert all(float(x.value.rad()) < 1e-25 for x in b if hasattr(x.value, "rad"))
-    assert np.allclose([x.approximate() for x in b], Fit(case["model"]).b, rtol=1e-8, atol=1e-10)
+    assert np.allclose([x.approximate() for x in b], LiteralFit(case["model"]).b, rtol=1e-8, atol=1e-10)
 
 
 def test_the_exact_fit_refuses_a_wrong_support(monkeypatch):
-    monkeypatch.setattr(fitted, "_float_minimiser", lambda model, weight: np.zeros(1))
+    monkeypatch.setattr(literal_fit, "_float_minimiser", lambda model, weight: np.zeros(1))
     with pytest.raises(NotExact, match="support"):
-        exact_fit(Model(ONE, np.array([3.0]), "square", Penalty(1.0, l1=1.0)))
+        exact_fit(Regression(ONE, np.array([3.0]), "square", Penalty(1.0, l1=1.0)))
 
 
 @few
@@ -76,30 +72,30 @@ def test_the_exact_fit_refuses_a_wrong_support(monkeypatch):
 def test_implicit_derivatives_match_refitting(case):
     model, step = case["model"], 1e-6
     direction = np.random.default_rng(0).normal(size=model.X.shape)
-    slopes = Fit(model).slopes("X")
-    ahead, behind = (Fit(replace(model, X=model.X + t * direction)) for t in (step, -step))
+    slopes = LiteralFit(model).slopes("X")
+    ahead, behind = (LiteralFit(replace(model, X=model.X + t * direction)) for t in (step, -step))
     assume(np.array_equal(ahead.support, behind.support))
     assert np.allclose((ahead.b - behind.b) / (2 * step), np.tensordot(slopes, direction), atol=1e-5)
 
 
 def test_a_huber_kink_has_no_derivative_and_is_outside_the_claims():
     """The second residual is exactly 1, so L'' does not exist there."""
-    model = Model(np.ones((2, 1)), np.array([1.0, 2.0]), "huber", Penalty(1.0))
+    model = Regression(np.ones((2, 1)), np.array([1.0, 2.0]), "huber", Penalty(1.0))
     step = Fraction(1, 100)
     left, middle, right = (exact_fit(replace(model, y=np.array([1, 2 + t])))[0] for t in (-step, 0, step))
     assert ((middle - left) / step, (right - middle) / step) == (Fraction(1, 3), 0)
     assert literal.second_derivatives([middle], [2], "huber")[0] == 1
-    assert decided(examples.smooth, model=model).state == "outside"
+    assert decided(example_1_1.smooth, model=model).state == "outside"
 
 
 def test_the_sides_of_a_5_are_those_found_by_hand():
     """X = 2I and A = I/5, so only B_i = 4/25 is left: S = 32/625, against ‖XA‖² ‖A‖ = 4/125."""
     inputs = {"X": 2 * np.eye(2), "D": np.ones(2), "H": np.eye(2), "right": np.zeros((2, 0))}
-    reading = decided(theorem_3_1_bounds.eq_a_5, **inputs, left=np.zeros((2, 0))).reading
+    reading = decided(bounds_on_s.eq_a_5, **inputs, left=np.zeros((2, 0))).reading
     assert (reading.lhs, reading.rhs) == (Fraction(32, 625), Fraction(4, 125))
 
 
-RIDGE = Model(ONE, np.array([1.0]), "huber", Penalty(1.0))
+RIDGE = Regression(ONE, np.array([1.0]), "huber", Penalty(1.0))
 
 
 @pytest.mark.parametrize(
@@ -109,11 +105,11 @@ RIDGE = Model(ONE, np.array([1.0]), "huber", Penalty(1.0))
         (proposition_a_1.ranges, {"X": ONE, "D": np.ones(1), "H": -ONE / 2}),
         (proposition_1_1.eq_1_11, {"model": replace(RIDGE, penalty=Penalty(-0.5)), "root": ONE}),
         (proposition_1_1.eq_1_11, {"model": RIDGE, "root": 0 * ONE}),
-        (proposition_1_1.eq_1_14, {"model": RIDGE, "root": ONE, "i": -1}),
-        (corollary_5_1.event_repaired, {"model": RIDGE, "b": np.array([5.0])}),
-        (corollary_4_1.increments_repaired, {"model": RIDGE, "root": 2 * ONE, "g": Scoring(9, 0, 0)}),
+        (eq_1_14, {"model": RIDGE, "root": ONE, "i": -1}),
+        (eq_5_2.event_repaired, {"model": RIDGE, "b": np.array([5.0])}),
+        (risk.increments_repaired, {"model": RIDGE, "root": 2 * ONE, "g": Scoring(9, 0, 0)}),
         (
-            theorem_3_1_bounds.eq_a_5_repaired,
+            bounds_on_s.eq_a_5_repaired,
             {"X": ONE, "D": np.array([50.0]), "H": ONE, "right": ONE, "left": NONE},
         ),
     ],

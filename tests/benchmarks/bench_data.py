@@ -13,7 +13,7 @@ import numpy as np
 from timing import table
 
 from verify.data.alo.comparison import compare
-from verify.data.alo.model import Model, standardized
+from verify.data.alo.model import ModelOptions, standardized
 from verify.data.alo.sampling import choose_rows
 from verify.data.tables import limits
 
@@ -71,10 +71,10 @@ def coverage_rows():
     from sklearn.datasets import load_breast_cancer, load_diabetes
 
     for name, (X, y), model in [
-        ("Breast cancer", load_breast_cancer(return_X_y=True), Model("logistic", l2=0.01)),
-        ("Breast cancer", load_breast_cancer(return_X_y=True), Model("logistic", l1=1)),
-        ("Diabetes", load_diabetes(return_X_y=True), Model(l1=100)),
-        ("Gaussian 2,000 x 200", gaussian(2000, 200), Model(l1=20)),
+        ("Breast cancer", load_breast_cancer(return_X_y=True), ModelOptions("logistic", l2=0.01)),
+        ("Breast cancer", load_breast_cancer(return_X_y=True), ModelOptions("logistic", l1=1)),
+        ("Diabetes", load_diabetes(return_X_y=True), ModelOptions(l1=100)),
+        ("Gaussian 2,000 x 200", gaussian(2000, 200), ModelOptions(l1=20)),
     ]:
         full = compare(standardized(X, centre=True), y, model, len(y), 0)
         suspicion = np.abs(full.alo_errors - model.errors(y - full.residuals, y))

@@ -7,8 +7,8 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from verify.properties.alo.fitted import Model
-from verify.properties.alo.penalty import Penalty
+from verify.properties.alo.support.literal_fit import Regression
+from verify.properties.alo.support.penalty import Penalty
 from verify.properties.mlsa.sample import Sample
 
 POSITIVE = st.floats(0.01, 10)
@@ -50,8 +50,10 @@ def for_mlsa(losses):
 def for_alo(n, p):
     definite = st.builds(lambda G, floor: G.T @ G + floor * np.eye(p), numbers(p, p), POSITIVE)
     penalties = st.builds(Penalty, POSITIVE, l1=st.floats(0, 10))
-    regression = st.builds(Model, numbers(n, p), numbers(n), st.sampled_from(["square", "huber"]), penalties)
-    logistic = st.builds(Model, numbers(n, p), bits(n).map(np.float64), st.just("logistic"), penalties)
+    regression = st.builds(
+        Regression, numbers(n, p), numbers(n), st.sampled_from(["square", "huber"]), penalties
+    )
+    logistic = st.builds(Regression, numbers(n, p), bits(n).map(np.float64), st.just("logistic"), penalties)
     return {
         **dict.fromkeys(("X", "Y", "X_dot"), numbers(n, p)),
         **dict.fromkeys(("H", "root"), definite),

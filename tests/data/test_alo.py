@@ -7,7 +7,7 @@ from sklearn.linear_model import Lasso, RidgeCV
 from sklearn.preprocessing import scale
 
 from verify.data.alo.comparison import compare
-from verify.data.alo.model import Model, standardized
+from verify.data.alo.model import ModelOptions, standardized
 from verify.data.alo.sampling import choose_rows
 
 CANCER = load_breast_cancer(return_X_y=True)
@@ -118,7 +118,9 @@ def test_a_sample_of_refits_is_declared(data):
     assert "100 of 569 rows were refitted" in run.out
 
 
-@pytest.mark.parametrize("model", [Model(l1=10), Model("huber", l1=5, l2=1), Model("logistic", l2=0.01)])
+@pytest.mark.parametrize(
+    "model", [ModelOptions(l1=10), ModelOptions("huber", l1=5, l2=1), ModelOptions("logistic", l2=0.01)]
+)
 def test_the_interval_covers_the_true_gap(model):
     X, y = CANCER if model.loss == "logistic" else gaussian(600, 100)
     full = compare(standardized(X, centre=True), y, model, len(y), 0)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..data.alo.answer import alo_report
-from ..data.alo.model import Model, standardized
+from ..data.alo.model import ModelOptions, standardized
 from ..data.alo.path import follow
 from ..data.alo.sampling import FEWEST_REFITS
 from ..data.mlsa.ambiguity import refuse_reversed_classes, refuse_stray_columns
@@ -94,7 +94,7 @@ def _alo(options: argparse.Namespace) -> Report:
     if len(l1s) * len(l2s) > _MOST_PENALTIES:
         raise InputError(f"the path has {len(l1s) * len(l2s):,} penalties; the limit is {_MOST_PENALTIES:,}")
     intercept, delta = not options.no_intercept, options.huber_delta or 1.0
-    models = [Model(options.loss, l1, l2, intercept, delta) for l1, l2 in itertools.product(l1s, l2s)]
+    models = [ModelOptions(options.loss, l1, l2, intercept, delta) for l1, l2 in itertools.product(l1s, l2s)]
     data = dataset_from(options.file, options, binary=options.loss == "logistic")
     X = standardized(data.X, centre=intercept) if options.standardize else data.X
     progress = Progress(len(models))

@@ -10,7 +10,7 @@ from ..wording import figure, percent
 from . import sections
 from .assumptions import assumptions
 from .comparison import Comparison
-from .model import Model, penalties
+from .model import ModelOptions, penalties
 from .path import PenaltyPath
 
 
@@ -114,7 +114,7 @@ def _whole_path(path: PenaltyPath, tolerance: float) -> Result:
     )
 
 
-def _described(model: Model, standardized: bool) -> str:
+def _described(model: ModelOptions, standardized: bool) -> str:
     loss = f"Huber loss (δ = {model.huber_delta:g})" if model.loss == "huber" else f"{model.loss} loss"
     scaled = "standardized" if model.intercept else "scaled to unit variance, not centred,"
     columns = f"the columns {scaled} once, on all rows" if standardized else "the columns as they are"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..dataset import Dataset, Floats
 from ..wording import counted, quoted
 from .comparison import Comparison
-from .model import Model, standardized
+from .model import ModelOptions, standardized
 
 # A departure counts from this many standard errors, beyond chance even among thousands of columns.
 _STANDARD_ERRORS = 6
@@ -77,7 +77,7 @@ def _two_valued(X: Floats) -> NDArray[np.bool_]:
     return ((low == X) | (high == X)).all(axis=0) & (low < high) & (len(X) > 4)
 
 
-def _centred(X: Floats, model: Model) -> Assumption:
+def _centred(X: Floats, model: ModelOptions) -> Assumption:
     name = "Columns of mean zero"
     if model.intercept:
         return Assumption(name, False, "the intercept absorbs the means")
@@ -97,7 +97,7 @@ def _distinct_rows(data: Dataset) -> Assumption:
     )
 
 
-def _strongly_convex(X: Floats, model: Model) -> Assumption:
+def _strongly_convex(X: Floats, model: ModelOptions) -> Assumption:
     name = "Strongly convex penalty (1.10)"
     if not model.l2:
         return Assumption(name, True, "l2 = 0")
@@ -118,7 +118,7 @@ def _top_eigenvalue(X: Floats) -> float:
     return value
 
 
-def _lipschitz(model: Model) -> Assumption:
+def _lipschitz(model: ModelOptions) -> Assumption:
     name = "Lipschitz loss (Proposition 1.1)"
     return Assumption(
         name, False, f"its slope is at most {model.huber_delta if model.loss == 'huber' else 1:g}"

@@ -9,13 +9,13 @@ from ...claims.results import Verdict
 from ...errors import UndefinedError
 from ...reference.alo import Fit, fit
 from ..dataset import Floats
-from .model import Model
-from .sampling import Sample, affordable_refits, choose_rows
+from .model import ModelOptions
+from .sampling import RefittedRows, affordable_refits, choose_rows
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    model: Model
+    model: ModelOptions
     y: Floats
     alo_predictions: Floats
     residuals: Floats
@@ -25,7 +25,7 @@ class Comparison:
     training: float
     mean_field: float | None
     mean_field_weight: float | None
-    sample: Sample
+    sample: RefittedRows
     loo_predictions: Floats
     """For the sample's rows."""
 
@@ -68,7 +68,7 @@ class Comparison:
         return "refuted" if self.relative(abs(self.gap) - self.gap_error) > tolerance else "inconclusive"
 
 
-def compare(X: Floats, y: Floats, model: Model, refits: int | None, seed: int) -> Comparison:
+def compare(X: Floats, y: Floats, model: ModelOptions, refits: int | None, seed: int) -> Comparison:
     fitted = fit(X, y, **model.arguments)
     alo, training = fitted.alo_predictions, model.errors(fitted.linear_predictor, y)
     if refits is None:

@@ -12,7 +12,7 @@ from ..wording import listed
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelOptions:
     loss: str = "square"
     l1: float = 0.0
     l2: float = 0.0
@@ -48,7 +48,7 @@ class Model:
         return float(1e-8 * np.ptp(y) + 1e-14 * np.abs(y).max()) ** 2
 
 
-def penalties(models: Sequence[Model]) -> str:
+def penalties(models: Sequence[ModelOptions]) -> str:
     return listed([f"({model.penalty})" if model.l1 and model.l2 else model.penalty for model in models], 4)
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from ...errors import ConvergenceError, UndefinedError
 from ..dataset import Dataset
 from ..wording import quoted
-from .model import Model
+from .model import ModelOptions
 
 _ROW = re.compile(r"row (\d+) \(counting from 0\)")
 
 
-def evident_obstacle(data: Dataset, model: Model) -> str | None:
+def evident_obstacle(data: Dataset, model: ModelOptions) -> str | None:
     """The causes that show without a fit."""
     n, p = data.X.shape
     if model.loss == "logistic" and model.intercept:
@@ -29,7 +29,7 @@ def evident_obstacle(data: Dataset, model: Model) -> str | None:
     return None
 
 
-def explain(error: UndefinedError | ConvergenceError, data: Dataset, model: Model) -> str:
+def explain(error: UndefinedError | ConvergenceError, data: Dataset, model: ModelOptions) -> str:
     message = _ROW.sub(lambda match: data.where(int(match[1])), str(error))
     if match := _ROW.search(str(error)):
         message += _lone_column(data, int(match[1]))

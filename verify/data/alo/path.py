@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from ...errors import ConvergenceError, UndefinedError
 from ..dataset import Dataset, Floats
 from .comparison import Comparison, compare
-from .model import Model
+from .model import ModelOptions
 from .obstacles import evident_obstacle, explain
 
 
 @dataclass(frozen=True)
 class PenaltyPath:
     comparisons: list[Comparison]
-    undefined: dict[Model, str]
+    undefined: dict[ModelOptions, str]
     """The penalties with no answer, and the cause."""
 
     @property
@@ -28,7 +28,7 @@ class PenaltyPath:
 def follow(
     data: Dataset,
     X: Floats,
-    models: Sequence[Model],
+    models: Sequence[ModelOptions],
     refits: int | None,
     seed: int,
     done: Callable[[str], None],

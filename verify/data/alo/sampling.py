@@ -18,7 +18,7 @@ _WORK = 1e9
 
 
 @dataclass(frozen=True)
-class Sample:
+class RefittedRows:
     rows: Indices
     """The rows chosen with certainty come first."""
     certain: int
@@ -50,10 +50,10 @@ def affordable_refits(n: int, p: int) -> int:
     return max(_USUAL_REFITS, int(_WORK / (n * (p + 40))))
 
 
-def choose_rows(suspicion: Floats, refits: int, seed: int) -> Sample:
+def choose_rows(suspicion: Floats, refits: int, seed: int) -> RefittedRows:
     n = len(suspicion)
     if refits >= n:
-        return Sample(np.arange(n), n, n)
+        return RefittedRows(np.arange(n), n, n)
     order, certain = np.argsort(-suspicion, kind="stable"), refits // 2
     drawn = np.random.default_rng(seed).choice(order[certain:], refits - certain, replace=False)
-    return Sample(np.concatenate([order[:certain], drawn]), certain, n)
+    return RefittedRows(np.concatenate([order[:certain], drawn]), certain, n)

@@ -9,7 +9,7 @@ from ..dataset import Dataset
 from ..wording import figure, percent, rough
 from .assumptions import Assumption
 from .comparison import Comparison
-from .model import Model, penalties
+from .model import ModelOptions, penalties
 from .path import PenaltyPath
 from .sampling import CONFIDENCE
 
@@ -123,7 +123,7 @@ def path_section(path: PenaltyPath, tolerance: float) -> Section:
             f"LOO error by {percent(best.relative(chosen.loo - best.loo))}."
         )
     header = ["l1", "l2", "Columns used", "ALO", "LOO", "Mean-field", "ALO's gap", "Trust ALO"]
-    causes: dict[str, list[Model]] = {}
+    causes: dict[str, list[ModelOptions]] = {}
     for model, cause in path.undefined.items():
         causes.setdefault(cause, []).append(model)
     missing = [f"No answer with {penalties(models)}: {cause}." for cause, models in causes.items()]

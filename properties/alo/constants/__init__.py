@@ -1,1 +1,0 @@
-"""The scalar steps, constants and small matrix identities of the ALO paper, decided symbolically."""

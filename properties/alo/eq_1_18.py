@@ -1,0 +1,72 @@
+"""(1.18): an estimate of the mean-field weight that needs no Σ. The paper quotes it for comparison."""
+
+import numpy as np
+from hypothesis import assume
+
+from verify import Conclusion, Relation, claim, control, equal, less_than
+from verify.statistical import rate_claim
+
+from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
+from .support.model_cases import models
+from .support.readings import IN_MEAN, ROOT_N
+from .support.regression_families import LOGISTIC, ROBUST, FittedData
+
+for part, model, neighbour in [
+    ("", ROBUST, control("the denominator is tr D", share=0)),
+    ("/logistic", LOGISTIC, control("the numerator lacks D", power=0)),
+]:
+
+    @rate_claim(
+        f"alo/eq-1.18{part}",
+        exponent=-1 / 2,
+        given=model,
+        replicates=56,
+        controls=[neighbour],
+        conditions=[ROOT_N, IN_MEAN, "Where D = 0 the right side is 0/0, and is taken to be 0."],
+        latex=r"\operatorname{tr}[\Sigma\hat A]\approx"
+        r"\frac{\operatorname{tr}[X\hat AX^TD]}{\operatorname{tr}[D-DX\hat AX^TD]}",
+    )
+    def observable_weight(sample: FittedData, *, share: float = 1, power: float = 1) -> float:
+        """tr[ΣÂ] is close to tr[XÂX'D] / tr[D - DXÂX'D], which needs no knowledge of Σ."""
+        D, h = sample.fit.second_derivatives, sample.fit.quadratic_forms
+        estimate = float(D**power @ h / (D @ (1 - share * D * h))) if D.any() else 0.0
+        return abs(sample.gamma - estimate)
+
+
+@claim(
+    "alo/eq-1.18/defined",
+    given=models(),
+    role="reading",
+    expect="refuted",
+    conditions=REGRESSIONS,
+    latex=r"\operatorname{tr}[D-DX\hat AX^TD]>0",
+)
+def defined(model: Regression) -> Relation:
+    """The denominator tr[D - DXÂX'D] of (1.18) is positive.
+
+    With the Huber loss, every residual can be beyond the threshold. Then D = 0, and the right side of (1.18)
+    in Section 1.5 is 0/0. It needs tr D > 0. The display is quoted for comparison, and no result rests on it.
+    """
+    fit = LiteralFit(model)
+    fit.assume_regular()
+    return less_than(0, fit.D @ (1 - fit.D * fit.h))
+
+
+@claim(
+    "alo/eq-1.18/defined/repaired",
+    given=models(),
+    effort=0.2,
+    repairs="alo/eq-1.18/defined",
+    controls=[control("no D on the right", power=0)],
+    conditions=REGRESSIONS,
+    uses=["alo/eq-3.6"],
+    latex=r"\operatorname{tr}[D-DX\hat AX^TD]=\sum_i(1-L_i''x_i^T\hat Ax_i)L_i''>0",
+)
+def defined_repaired(model: Regression, *, power: int = 1) -> Conclusion:
+    """If tr D > 0, the denominator of (1.18) is positive, and its two fractions agree term by term."""
+    fit = LiteralFit(model)
+    assume(fit.D.any())
+    D, hat = np.diag(fit.D), model.X @ fit.A @ model.X.T
+    sums = [fit.h @ fit.D, (1 - fit.h * fit.D) @ fit.D**power]
+    traces = [np.trace(hat @ D), np.trace(D - D @ hat @ D)]
+    return [equal(traces, sums), less_than(0, sums[1], informative=False)]

@@ -1,0 +1,48 @@
+"""The count that follows Theorem 3.1. It is no part of the theorem's proof, and nothing later rests on it."""
+
+from typing import Any
+
+import numpy as np
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from verify import Relation, at_most, claim, shrunk, sqrt
+
+from .support.matrix_cases import halves, seeds
+
+
+def _means(n: int, large: int, level: int, rng: np.random.Generator) -> np.ndarray:
+    """A few equal entries, and the others at a lower level that may be zero."""
+    return np.where(np.arange(n) < large, 1.0, halves(rng, n) * level / 16) + 0.0
+
+
+MEANS = {"means": st.builds(_means, st.integers(1, 40), st.integers(0, 7), st.integers(0, 3), seeds)}
+COUNT = r"\bigl|\{i:\mathbb E[\operatorname{Rem}_i\mid E]^2%s S/\sqrt n\}\bigr|\ge n-\sqrt n"
+
+
+@claim("alo/section-3/counting", given=MEANS, effort=5, role="step", expect="refuted", latex=COUNT % "<")
+def counting(means: Any) -> Relation:
+    """If S is the sum of the n numbers E[Rem_i | E]², at least n - √n of them are below S/√n.
+
+    This display after Theorem 3.1 needs S > 0, or a weak inequality. S does vanish: with D = 0, P = I and
+    Q = I, each Rem_i has mean zero. Also, it is the squared means that it makes of order n^{-1/2}; for the
+    means themselves, of which the next line speaks, it gives n^{-1/4}. No later result rests on it.
+    """
+    n, squares = len(means), means * means
+    return at_most(n - sqrt(n), (squares * sqrt(n) < squares.sum()).sum())
+
+
+@claim(
+    "alo/section-3/counting/repaired",
+    given=MEANS,
+    effort=0.9,
+    repairs="alo/section-3/counting",
+    controls=[shrunk(0.75)],
+    latex=COUNT % r"\le",
+)
+def counting_repaired(means: Any) -> Relation:
+    """At most √n of the n squared conditional means exceed S/√n."""
+    n, squares = len(means), means * means
+    assume(n >= 1)
+    large = (squares * sqrt(n) > squares.sum()).sum()
+    return at_most(large, sqrt(n), informative=large > 0)
