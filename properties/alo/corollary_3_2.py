@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, at_most, claim, control, linalg, shrunk
+from verify import Conclusion, at_most, claim, control, linalg, shrunk, statement
 from verify.statistical import faster, rate_claim
 
 from .support.conditioned_families import ConditionedDraw, ConditionedFamily
@@ -25,12 +25,19 @@ from .support.remainder_rates import (
 )
 from .support.setting import LARGEST_MU, complement, quadratic_forms, restricted
 
+statement(
+    "alo/corollary-3.2",
+    name="Theorem 3.1 on a subspace",
+    title="(3.3), (3.4) and (3.6) still hold when A is restricted to a fixed subspace",
+)
+
 RESTRICTED = ConditionedFamily(d_P=2, d_Q=1, ratio=1.5, kept=0.5)
 # Half of n columns: the same A as above, padded with zeros.
 UNCONDITIONED_RESTRICTED = replace(UNCONDITIONED, ratio=1, kept=0.5)
 BLOCKED = "W is p x p, and projects onto the span of the columns of `blocked`."
 
 
+# The finding on (3.4) is with Theorem 3.1.
 @rate_claim(
     "alo/corollary-3.2",
     exponent=-2,

@@ -4,11 +4,17 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Conclusion, at_most, claim, shrunk
+from verify import Conclusion, at_most, claim, shrunk, statement
 
 from .support.model_cases import penalties
 from .support.penalty import PENALTIES, Penalty
 from .support.setting import LARGEST_MU, ROOT, SMALL, covariance
+
+statement(
+    "alo/eq-1.10",
+    name="Strong convexity",
+    title="The two definitions of (nμ, Σ)-strong convexity have the same constant",
+)
 
 
 @claim(

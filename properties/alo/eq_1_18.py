@@ -3,13 +3,19 @@
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, Relation, claim, control, equal, less_than
+from verify import Conclusion, Relation, claim, control, equal, finding, less_than, statement
 from verify.statistical import rate_claim
 
 from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
 from .support.model_cases import models
 from .support.readings import IN_MEAN, ROOT_N
 from .support.regression_families import LOGISTIC, ROBUST, FittedData
+
+statement(
+    "alo/eq-1.18",
+    name="Observable mean-field weight",
+    title="tr[ΣÂ] is close to a ratio of two traces that does not involve Σ",
+)
 
 for part, model, neighbour in [
     ("", ROBUST, control("the denominator is tr D", share=0)),
@@ -70,3 +76,11 @@ def defined_repaired(model: Regression, *, power: int = 1) -> Conclusion:
     sums = [fit.h @ fit.D, (1 - fit.h * fit.D) @ fit.D**power]
     traces = [np.trace(hat @ D), np.trace(D - D @ hat @ D)]
     return [equal(traces, sums), less_than(0, sums[1], informative=False)]
+
+
+finding(
+    "The right side of (1.18) is 0/0 when no row has curvature",
+    severity="remark",
+    shown_by=[defined],
+    repair="Ask for tr D > 0. The display is quoted for comparison, and no result rests on it.",
+)

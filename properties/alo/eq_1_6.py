@@ -5,12 +5,18 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Relation, claim, control, equal, linalg
+from verify import Relation, claim, control, equal, linalg, statement
 
 from .support.derivatives import jacobian
 from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
 from .support.model_cases import models
 from .support.setting import row
+
+statement(
+    "alo/eq-1.6",
+    name="Newton step",
+    title="One Newton step from the full fit approximates the fit without row i",
+)
 
 
 @claim(

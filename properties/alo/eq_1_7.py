@@ -4,7 +4,7 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Relation, claim, control, equal, linalg
+from verify import Relation, claim, control, equal, linalg, statement
 from verify.symbolic import assuming, symbolic_claim, unequal
 
 from .support import formulas
@@ -12,6 +12,12 @@ from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
 from .support.model_cases import models
 from .support.setting import SMALL, row
 from .support.symbols import ANY_TWO_BY_TWO, TWO_BY_TWO, inverse
+
+statement(
+    "alo/eq-1.7",
+    name="ALO estimate",
+    title="ALO corrects each fitted value by L'_i times a weight W_i, from one fit",
+)
 
 
 @claim(

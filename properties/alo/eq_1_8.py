@@ -2,11 +2,17 @@
 
 import numpy as np
 
-from verify import control
+from verify import control, statement
 from verify.statistical import rate_claim
 
 from .support.readings import IN_MEAN, OBSERVABLE, ROOT_N
 from .support.regression_families import LOGISTIC, FittedData
+
+statement(
+    "alo/eq-1.8",
+    name="Mean-field limit",
+    title="Fitted values corrected by one scalar weight have a Gaussian limit",
+)
 
 # The trapezoidal rule, which converges geometrically on these analytic integrands.
 _NODES = np.linspace(-7, 7, 57)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, linalg, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg, shrunk, statement
 
 from .support import formulas
 from .support.hat_matrix import HALF, HAT_CONDITIONS, SQUARE, hat, least_squares
@@ -13,6 +13,12 @@ from .support.literal_fit import REGULAR, LiteralFit, Regression
 from .support.model_cases import models
 from .support.penalty import PENALTIES
 from .support.setting import SMALL
+
+statement(
+    "alo/eq-2.1",
+    name="Hat matrix",
+    title="For least squares the hat matrix is XÂX', and W_i = H_ii/(1 - H_ii)",
+)
 
 
 def _hat_matrix_and_weights(fit: LiteralFit) -> Conclusion:
@@ -53,6 +59,15 @@ def eq_2_1(model: Regression) -> Conclusion:
 def eq_2_1_repaired(model: Regression, *, weight: int = 1) -> Conclusion:
     """If b̂ minimises ‖y - Xb‖²/2 + R(b), then H = ∂(Xb̂)/∂y equals XÂX', and W_i = H_ii / (1 - H_ii)."""
     return _hat_matrix_and_weights(least_squares(model, weight))
+
+
+finding(
+    "The squared norm in (2.1) lacks its factor 1/2",
+    severity="slip",
+    shown_by=[eq_2_1],
+    affects=["alo/eq-2.1", "alo/eq-2.2", "alo/proposition-2.1"],
+    repair="Insert the 1/2, which the loss defined in the same sentence has.",
+)
 
 
 @claim(

@@ -1,10 +1,16 @@
 """(2.2), which the paper cites: under square loss, the mean-field weight from the degrees of freedom."""
 
-from verify import control
+from verify import control, statement
 from verify.statistical import rate_claim
 
 from .support.readings import HALF_SQUARE
 from .support.regression_families import LEAST_SQUARES, FittedData
+
+statement(
+    "alo/eq-2.2",
+    name="Degrees of freedom",
+    title="For least squares, tr[ΣÂ] is within O(1/√n) of tr H/(n - tr H)",
+)
 
 
 @rate_claim(

@@ -2,11 +2,17 @@
 
 import numpy as np
 
-from verify import control
+from verify import control, statement
 from verify.statistical import rate_claim
 
 from .support.readings import HALF_SQUARE, IN_MEAN, OBSERVABLE, ROOT_N
 from .support.regression_families import LEAST_SQUARES, FittedData
+
+statement(
+    "alo/eq-2.5",
+    name="Consistency for the lasso",
+    title="Rescaled lasso residuals are nearly normal, so ALO estimates the lasso's risk",
+)
 
 
 def _absolute_error(sample: FittedData) -> float:

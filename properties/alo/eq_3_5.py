@@ -2,11 +2,17 @@
 
 from typing import Any
 
-from verify import Conclusion, at_most, claim, equal, linalg, shrunk
+from verify import Conclusion, at_most, claim, equal, linalg, shrunk, statement
 
 from .support import formulas
 from .support.leverage import NO_SIGMA, THEOREM_SETTING, WITH_ROOT, general_curvature, whitened_lengths
 from .support.setting import LARGEST_MU, n_mu, quadratic_forms
+
+statement(
+    "alo/eq-3.5",
+    name="Bound on x_i'Ax_i",
+    title="Dropping the other rows from A bounds x_i'Ax_i in terms of x_i'Σ⁻¹x_i",
+)
 
 
 @claim(

@@ -2,13 +2,19 @@
 
 from typing import Any
 
-from verify import Conclusion, at_most, claim, less_than, linalg, shrunk
+from verify import Conclusion, at_most, claim, less_than, linalg, shrunk, statement
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
 from .support import formulas
 from .support.leverage import EQ_3_6, NO_SIGMA, THEOREM_SETTING, WITH_ROOT, general_curvature, leverage_bounds
 from .support.setting import LARGEST_MU
 from .support.symbols import CURVATURE, POSITIVE
+
+statement(
+    "alo/eq-3.6",
+    name="Leverage stays below 1",
+    title="1/(1 - D_ii x_i'Ax_i) is positive and at most 1 + D_ii x_i'Σ⁻¹x_i/(nμ)",
+)
 
 
 @claim(

@@ -5,11 +5,17 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Relation, claim, control, linalg, shrunk
+from verify import Relation, claim, control, linalg, shrunk, statement
 from verify.reference.alo import literal
 
 from .support.leverage import THEOREM_SETTING, distance_to_limit, general_curvature
 from .support.matrix_cases import settings
+
+statement(
+    "alo/eq-3.8",
+    name="Restriction to a support",
+    title="An infinite penalty off a support leaves the inverse of the block on it",
+)
 
 
 @claim(

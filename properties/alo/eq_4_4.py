@@ -4,7 +4,7 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Relation, claim, control, equal
+from verify import Relation, claim, control, equal, statement
 from verify.reference.alo import literal
 
 from .support.corollaries import RESIDUAL_LOSSES
@@ -12,6 +12,12 @@ from .support.literal_fit import LiteralFit, Regression
 from .support.model_cases import solutions
 from .support.penalty import PENALTIES
 from .support.setting import SMALL
+
+statement(
+    "alo/eq-4.4",
+    name="Event for robust regression",
+    title="Two linear conditions on X determine the fit of a robust regression",
+)
 
 
 @claim(

@@ -4,13 +4,19 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Relation, claim, control, equal
+from verify import Relation, claim, control, equal, finding, statement
 
 from .support.corollaries import RESIDUAL_LOSSES
 from .support.literal_fit import LiteralFit, Regression
 from .support.model_cases import solutions
 from .support.penalty import PENALTIES
 from .support.setting import SMALL
+
+statement(
+    "alo/eq-5.2",
+    name="Event for single-index models",
+    title="Three linear conditions on X determine the responses and the fit",
+)
 
 CONDITIONS = [
     "The responses are taken as given, since Xw = ū' fixes them.",
@@ -53,3 +59,12 @@ def event_repaired(model: Regression, b: Any, *, sign: int = -1) -> Relation:
     fit = LiteralFit(model)
     assume(b.shape == fit.b.shape and model.penalty.has_subgradient(b, sign * model.X.T @ model.score(b)))
     return equal(fit.b, b, informative=b.any())
+
+
+finding(
+    "The event (5.2) has the wrong sign in its KKT condition",
+    severity="slip",
+    shown_by=[event],
+    affects=["alo/eq-5.2", "alo/corollary-5.1"],
+    repair="Write X'v̄ = -h̄. The event is still linear in X, which is all that Corollary 5.1 needs of it.",
+)

@@ -5,7 +5,7 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, linalg, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg, shrunk, statement
 
 from .support.examples import EXAMPLE_CONDITIONS, derivative_formula
 from .support.literal_fit import LOSSES, LiteralFit, Regression
@@ -13,6 +13,12 @@ from .support.matrix_cases import settings
 from .support.model_cases import models
 from .support.penalty import PENALTIES
 from .support.setting import SMALL
+
+statement(
+    "alo/example-1.1",
+    name="Â for a smooth penalty",
+    title="For a twice differentiable penalty, Â inverts the Hessian of the objective",
+)
 
 
 @claim(
@@ -66,3 +72,12 @@ def nu_positive(model: Regression) -> Relation:
     fit, R = LiteralFit(model), model.penalty
     Z = model.X[:, fit.support]
     return at_most(R.l2, linalg.eigenvalues((Z.T * fit.D) @ Z + R.hessian(fit.b)))
+
+
+finding(
+    "Examples 1.1-1.3 allow ν = 0, where the matrix that they invert can be singular",
+    severity="remark",
+    shown_by=[nu_zero],
+    affects=["alo/example-1.1", "alo/example-1.2", "alo/example-1.3"],
+    repair="Ask for ν > 0, as every result that uses these examples already does.",
+)

@@ -4,11 +4,17 @@ from dataclasses import replace
 
 from hypothesis import assume
 
-from verify import Relation, claim, control
+from verify import Relation, claim, control, statement
 
 from .support.examples import EXAMPLE_CONDITIONS, IGNORES_SUPPORT, derivative_formula
 from .support.literal_fit import LiteralFit, Regression
 from .support.model_cases import models
+
+statement(
+    "alo/example-1.2",
+    name="Â for the elastic net",
+    title="For the elastic net, Â is a ridge inverse on the support and zero elsewhere",
+)
 
 
 @claim(

@@ -2,12 +2,18 @@
 
 from hypothesis import assume
 
-from verify import Relation, claim, control
+from verify import Relation, claim, control, statement
 
 from .support.examples import EXAMPLE_CONDITIONS, IGNORES_SUPPORT, derivative_formula
 from .support.literal_fit import LiteralFit, Regression
 from .support.model_cases import models
 from .support.penalty import Penalty
+
+statement(
+    "alo/example-1.3",
+    name="Â for the group lasso",
+    title="For the group lasso, Â lives on the active groups and includes their curvature",
+)
 
 
 @claim(

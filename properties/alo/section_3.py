@@ -6,9 +6,15 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Relation, at_most, claim, shrunk, sqrt
+from verify import Relation, at_most, claim, finding, shrunk, sqrt, statement
 
 from .support.matrix_cases import halves, seeds
+
+statement(
+    "alo/section-3",
+    name="Count of large means",
+    title="All but √n of the squared conditional means of Rem_i are O(1/√n)",
+)
 
 
 def _means(n: int, large: int, level: int, rng: np.random.Generator) -> np.ndarray:
@@ -46,3 +52,11 @@ def counting_repaired(means: Any) -> Relation:
     assume(n >= 1)
     large = (squares * sqrt(n) > squares.sum()).sum()
     return at_most(large, sqrt(n), informative=large > 0)
+
+
+finding(
+    "The count after Theorem 3.1 has a strict inequality, which fails when every mean is 0",
+    severity="slip",
+    shown_by=[counting],
+    repair="Write ≤ for <. No later result rests on the count.",
+)

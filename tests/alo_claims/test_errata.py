@@ -7,10 +7,12 @@ import pytest
 from verify.checkers.judge import judge
 from verify.checkers.search import Search
 from verify.claims.certificates import stored_path
-from verify.claims.loading import load_claims
+from verify.claims.loading import claims_of, load_outline
+from verify.claims.results import group_of
 from verify.claims.settings import Settings
 
-CLAIMS = {claim.id: claim for claim in load_claims() if claim.id.startswith("alo/")}
+OUTLINE = load_outline()
+CLAIMS = {claim.id: claim for claim in claims_of(OUTLINE) if claim.id.startswith("alo/")}
 ERRATA = [claim for claim in CLAIMS.values() if claim.expect]
 STANDING = [claim for claim in CLAIMS.values() if not claim.expect]
 SEARCHED = [claim for claim in ERRATA if isinstance(claim.method, Search)]
@@ -42,3 +44,15 @@ class TestSearchedErratum:
     def test_search_finds_it_too(self, claim):
         result = judge(claim, Settings(seed=2024, fresh=True))
         assert (result.verdict, result.evidence, result.found_by) == ("refuted", "exact", "search")
+
+
+def test_every_erratum_belongs_to_exactly_one_finding():
+    shown = [id for finding in OUTLINE.findings if finding.paper == "alo" for id in finding.shown_by]
+    assert sorted(shown) == sorted(claim.id for claim in ERRATA)
+
+
+def test_every_statement_is_named_and_every_main_result_has_a_standing_statement():
+    headings = [heading for id, heading in OUTLINE.headings.items() if id.startswith("alo/")]
+    assert {heading.id for heading in headings} == set(map(group_of, CLAIMS))
+    stated = {group_of(claim.id) for claim in STANDING if claim.role == "statement"}
+    assert {heading.id for heading in headings if heading.main} <= stated

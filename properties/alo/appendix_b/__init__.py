@@ -4,13 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from verify import control
+from verify import control, statement
 from verify.linalg import squared_norm
 from verify.statistical import faster, rate_claim
 
 from ..support.conditioned_families import ConditionedDraw, ConditionedFamily
 from ..support.readings import AVERAGED_EVENT, STRONGLY_CONVEX
 from ..support.regression_families import ROBUST, FittedData
+
+statement(
+    "alo/appendix-b",
+    name="Second moment of Rem_i",
+    title="E Σ_i Rem_i² is bounded, which gives (4.5) in the mean and without logarithms",
+    files=["stein.py", "chain.py"],
+)
 
 ISOTROPIC = ConditionedFamily(d_P=1, d_Q=1, correlation=0, draws=1)
 WIDE = replace(ISOTROPIC, ratio=2, mu=16, flat=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, equal, finding, shrunk
 from verify.linalg import identity, squared_norm
 from verify.statistical import mean_claim
 
@@ -62,6 +62,14 @@ def repaired_divergence(
     remainder += last * (x @ A @ P @ A @ X.T @ D @ Q @ e)
     paired = np.trace(np.outer(e, x @ A).T @ case.free)
     return equal([true, paired - true], [case.stein_sum()[i], remainder], informative=case.free.any())
+
+
+finding(
+    "Two terms of the divergence in Appendix B have the wrong sign",
+    severity="slip",
+    shown_by=[printed_divergence],
+    repair="Give the last two terms minus signs. The definition of Rem'_i in the next display is right.",
+)
 
 
 def derivative_energy(draw: ConditionedDraw) -> float:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from verify import Relation, claim, control, shrunk
+from verify import Relation, claim, control, shrunk, statement
 from verify.statistical import rate_claim
 
 from ..support.corollaries import (
@@ -34,6 +34,14 @@ from ..support.regression_families import ROBUST, FittedData
 
 if TYPE_CHECKING:
     from verify.reference.alo import Fit
+
+statement(
+    "alo/corollary-4.1",
+    name="ALO in robust regression",
+    title="In robust regression, ALO is within polylog(n)/√n of leave-one-out",
+    main=True,
+    files=["conditioning.py", "chi_square_tail.py", "risk.py"],
+)
 
 _STEPS = [*STEPS_TO_WEIGHTS, "alo/eq-4.4", "alo/corollary-4.1/conditional-law"]
 

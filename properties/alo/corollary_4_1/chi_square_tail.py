@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Relation, at_most, control, enumerated, exp
+from verify import Relation, at_most, control, enumerated, exp, finding
 
 ID = "alo/corollary-4.1/chi-square-tail"
 LAST = 2000
@@ -79,3 +79,13 @@ def slower_decay(p: int, *, rate: Fraction = Fraction(4, 5)) -> Relation:
     Chernoff's bound, exp(-p(3 - log 4)/2), extends this to every p.
     """
     return tail_bound(p, 4, rate)
+
+
+finding(
+    "The χ² tail bound in the proof of Corollary 4.1 fails from p = 17",
+    severity="slip",
+    shown_by=[as_printed],
+    affects=["alo/corollary-4.1", "alo/corollary-5.1"],
+    repair="Write 5p for 4p, or exp(-0.8p) for exp(-p). Both are proved here for p up to 2000, and any "
+    "exponential decay serves the proof.",
+)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, linalg
+from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg
 from verify.linalg import squared_norm
 from verify.statistical import mean_claim
 
@@ -78,6 +78,15 @@ def projections_repaired(X: Any, root: Any, right: Any, left: Any, *, oblique: b
         "nothing else is free": (_constraints(right, left), n * p - free),
     }
     return {name: equal(lhs, rhs, informative=some) for name, (lhs, rhs) in sides.items()}
+
+
+finding(
+    "The ranks of P and Q in the proofs of Corollaries 4.1 and 5.1 are wrong for a fit of 0",
+    severity="slip",
+    shown_by=[projections],
+    affects=["alo/corollary-4.1", "alo/corollary-5.1"],
+    repair='Say "of rank at least". A larger rank only lowers the bound (3.4).',
+)
 
 
 @mean_claim(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Relation, at_most, claim, control, log, shrunk, sqrt
+from verify import Relation, at_most, claim, control, finding, log, shrunk, sqrt
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
 from ..support.corollaries import INCREMENTS, PAIR_CONDITIONS, SCORED_CONDITIONS, two_predictions
@@ -57,6 +57,16 @@ def markov_threshold_repaired(n: Any, C: Any, epsilon: Any, *, power: int = 1) -
     """
     assuming(epsilon * log(n) >= C)
     return at_most((C / sqrt(n)) / (log(n) ** power / sqrt(n)), epsilon)
+
+
+finding(
+    "Markov's inequality is applied at n^(-1/4), too large a threshold for (4.6) and (5.4)",
+    severity="gap",
+    minor=True,
+    shown_by=[markov_threshold],
+    affects=["alo/corollary-4.1", "alo/corollary-5.1"],
+    repair="Apply it at log(n)/√n. The chance of exceeding that is proved to tend to 0 as well.",
+)
 
 
 @claim(
@@ -142,6 +152,15 @@ def cauchy_schwarz_repaired(model: Regression, root: Any, g: Scoring) -> Relatio
     """The last display in the proof of Corollary 4.1 holds with a factor √3 on its right side."""
     change, means = _change_and_product(model, root, g)
     return at_most(change, sqrt(3 * means), informative=means > 2.0**-40)
+
+
+finding(
+    "The Cauchy-Schwarz step in the proof of Corollary 4.1 lacks a factor √3",
+    severity="slip",
+    shown_by=[cauchy_schwarz],
+    affects=["alo/corollary-4.1", "alo/corollary-5.1"],
+    repair="Insert the factor, which the polylogarithm absorbs.",
+)
 
 
 @claim(

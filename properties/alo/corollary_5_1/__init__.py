@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from verify import Relation, claim, control, shrunk
+from verify import Relation, claim, control, finding, shrunk, statement
 from verify.statistical import faster, rate_claim
 
+from .. import corollary_4_1
 from ..support.corollaries import (
     ALO_AND_LOO,
     AS_PRINTED,
@@ -31,6 +32,14 @@ from ..support.regression_families import LOGISTIC, PROBIT, FittedData
 
 if TYPE_CHECKING:
     from verify.reference.alo import Fit
+
+statement(
+    "alo/corollary-5.1",
+    name="ALO in single-index models",
+    title="In single-index models, ALO is within polylog(n)/√n of leave-one-out",
+    main=True,
+    files=["proof.py"],
+)
 
 _STEPS = [*STEPS_TO_WEIGHTS, "alo/eq-5.2/repaired", "alo/corollary-5.1/conditional-law"]
 
@@ -151,3 +160,14 @@ def strong_convexity(R: Penalty, root: Any, b: Any, c: Any) -> Relation:
 def strong_convexity_repaired(R: Penalty, root: Any, b: Any, c: Any) -> Relation:
     """For the penalties of Examples 1.1-1.3, ν >= μ‖Σ‖_op implies the strong convexity (1.10)."""
     return strongly_convex(R, root, b, c, n_mu=R.l2 / covariance_spectrum(root, b)[-1])
+
+
+finding(
+    "The condition on ν in Corollaries 4.1 and 5.1 has ‖Σ‖ on the wrong side",
+    severity="false",
+    minor=True,
+    shown_by=[corollary_4_1.strong_convexity, corollary_4_1.eq_4_5, strong_convexity, eq_5_3],
+    repair="Write ν ≥ μ‖Σ‖, which gives the strong convexity (1.10) that the same sentence names. The "
+    "counterexample to (4.5) and (5.3) breaks (1.10) and needs ‖Σ‖ → ∞: for a bounded Σ, only the "
+    "constants change.",
+)

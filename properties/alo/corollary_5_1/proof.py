@@ -4,10 +4,13 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Relation, at_most, claim, control, shrunk
+from verify import Relation, at_most, claim, control, finding, shrunk
 from verify.linalg import squared_norm
 from verify.statistical import mean_claim
 
+from .. import proposition_1_1
+from ..corollary_4_1 import conditioning, risk
+from ..proposition_1_1 import last_steps
 from ..support.conditional_law import (
     GAUSSIAN_MOMENT,
     ONE_MOMENT,
@@ -66,6 +69,16 @@ def weighted_by_the_jacobian(split: SplitDesign, *, power: float = 1) -> Relatio
     return balanced_swaps(split, power)
 
 
+finding(
+    "The proofs of Corollaries 4.1 and 5.1 take X given the fit to be Gaussian, and it is not",
+    severity="gap",
+    shown_by=[conditioning.gaussian_given_the_fit, gaussian_given_the_fit],
+    affects=["alo/corollary-4.1", "alo/corollary-5.1", "alo/appendix-b"],
+    repair="Weight the Gaussian law by the Jacobian det(X'DX + ∇²R), which passes our test. The conclusions "
+    "hold in every simulation, but we have not proved that Theorem 3.1 carries over to the weighted law.",
+)
+
+
 @claim(
     "alo/corollary-5.1/test-function",
     given=scored(models("root", losses=["logistic"]), regular=False),
@@ -102,3 +115,12 @@ def increments_repaired(model: Regression, root: Any, g: Scoring) -> Relation:
     """The bound on the change in g holds if sup_y |g(x, y) - g(x', y)| <= |x - x'| (1 + |x| + |x'|)."""
     assume(g.is_regular)
     return g.increments(*two_predictions(model, root)[:2], model.y)
+
+
+finding(
+    "The condition on the test function g is misprinted, and does not limit its slope",
+    severity="slip",
+    shown_by=[proposition_1_1.any_test_function, last_steps.increment, risk.increments, increments],
+    repair="Write |g(x, y) - g(x', y)| on its left side, before (1.13), (4.6) and (5.4). That is how the "
+    "proofs use it.",
+)

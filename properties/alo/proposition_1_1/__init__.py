@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, linalg, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg, shrunk, statement
 from verify.linalg import operator_norm, squared_norm
 from verify.statistical import Asymptote, rate_claim
 
@@ -14,6 +14,13 @@ from ..support.model_cases import LIPSCHITZ_LOSSES, models
 from ..support.readings import TEST_FUNCTION
 from ..support.regression_families import LOGISTIC, PROBIT, ROBUST, FittedData
 from ..support.setting import covariance
+
+statement(
+    "alo/proposition-1.1",
+    name="Mean-field correction",
+    title="The single weight tr[ΣÂ] turns fitted values into leave-one-out predictions",
+    files=["proof.py", "last_steps.py"],
+)
 
 DERIVATIVE = r"\frac{\partial\hat b}{\partial x_{ij}}=\hat A(-e_jL_i'-X^TDe_i\hat b_j)"
 ANY_TEST_FUNCTION = "alo/proposition-1.1/eq-1.13/any-test-function"
@@ -148,3 +155,13 @@ def any_test_function(rng: np.random.Generator, n: int) -> float:
 
     fitted = fit(rng.standard_normal((n, n // 2)), rng.choice([-1000, 1000], n), loss="huber", l2=n)
     return n**2 * abs(np.mean(fitted.mean_field_predictions() - fitted.loo_predictions))
+
+
+finding(
+    "Proposition 1.1 calls Â invertible, but it is singular for a sparse fit",
+    severity="slip",
+    shown_by=[invertible],
+    repair="Drop the word. The proof never inverts Â, and Examples 1.2 and 1.3 give singular matrices.",
+)
+
+# The finding on the test function is declared under Corollary 5.1, with the last of its claims.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, linalg, shrunk, sqrt
+from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg, shrunk, sqrt
 from verify.linalg import norm, operator_norm, squared_norm
 from verify.statistical import mean_claim
 
@@ -128,6 +128,14 @@ def kkt_product_repaired(model: Regression) -> Relation:
     fit = LiteralFit(model)
     u = model.penalty.gradient(fit.b)
     return equal(fit.b @ u, -(fit.predictions @ fit.score), informative=fit.b.any())
+
+
+finding(
+    "A sign is missing in the KKT product before (1.15)",
+    severity="slip",
+    shown_by=[kkt_product],
+    repair="Insert a minus sign. The next step takes absolute values, so (1.15) and (1.16) are unchanged.",
+)
 
 
 def _norm_bound(fit: LiteralFit, X: Any, root: Any, score: Any) -> Relation:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from verify import Relation, at_most, control
+from verify import Relation, at_most, control, statement
 from verify.linalg import squared_operator_norm
 from verify.statistical import faster, rate_claim, tail_claim
 
@@ -10,6 +10,14 @@ from ..support import formulas
 from ..support.hat_matrix import spread
 from ..support.readings import HALF_SQUARE
 from ..support.regression_families import LEAST_SQUARES, FittedData
+
+statement(
+    "alo/proposition-2.1",
+    name="Concentration of the leverages",
+    title="For least squares, every leverage is within c√(log n / n) of their mean",
+    main=True,
+    files=["proof.py", "constants.py"],
+)
 
 STRONGLY_CONVEX_SQUARES = {name: model for name, model in LEAST_SQUARES.items() if model.nu}
 

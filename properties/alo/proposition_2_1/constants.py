@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from verify import Conclusion, Relation, at_most, equal, log, shrunk, sqrt
+from verify import Conclusion, Relation, at_most, equal, finding, log, shrunk, sqrt
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
 from ..support import formulas
@@ -89,3 +89,11 @@ def two_odds(h: Any, mean: Any, factor: Any) -> Conclusion:
     difference, apart = abs(formulas.alo_weight(h, 1) - formulas.alo_weight(mean, 1)), abs(h - mean)
     split = apart / (1 - h) + mean * apart / ((1 - h) * (1 - mean))
     return {"split": equal(difference, split), "(2.4)": at_most(split, apart * factor**2)}
+
+
+finding(
+    "The radius √(n/log n) in the proof of Proposition 2.1 is upside down",
+    severity="slip",
+    shown_by=[inverted_rate],
+    repair="Write √(log n / n), which is what the Hanson-Wright inequality gives and what (2.3) states.",
+)

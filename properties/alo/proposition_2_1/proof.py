@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, linalg, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg, shrunk
 from verify.statistical import tail_claim
 
 from ..support import formulas
@@ -71,6 +71,14 @@ def rotation(model: Regression, beta: Any, mirror: Any, *, transposed: bool = Fa
         "b": equal(fit.b, plain.b, informative=some),
         "H": equal(hat(fit), Q @ hat(plain) @ Q.T, informative=some),
     }
+
+
+finding(
+    "(2.6) drops the signal Gβ* from the rotated response",
+    severity="slip",
+    shown_by=[eq_2_6],
+    repair="Write z + Gβ* for z, as the proof does two lines later.",
+)
 
 
 @dataclass(frozen=True)

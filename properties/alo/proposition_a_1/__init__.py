@@ -5,13 +5,20 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, equal, shrunk, statement
 from verify.linalg import norm, operator_norm
 
 from ..support import formulas
 from ..support.derivatives import slope
 from ..support.matrix_cases import settings
 from ..support.setting import SMALL, moving_resolvent, quadratic_forms, reach, resolvent, row
+
+statement(
+    "alo/proposition-a.1",
+    name="Lipschitz constants",
+    title="tr A and D_ii x_i'Ax_i are Lipschitz in X, and x_i'Ax_i is locally so",
+    files=["proof.py", "constants.py"],
+)
 
 CONDITIONS = ["D is diagonal with entries in [0, 1], H is positive definite, and A = (X'DX + H)⁻¹.", SMALL]
 SECOND_FORM = "Reading: h is x_i'Ax_i / K'. Its other form, f / (K' D_ii), is 0/0 where D_ii = 0."

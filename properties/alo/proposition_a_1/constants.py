@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from verify import Conclusion, Relation, at_most, control, equal, ratio, shrunk
+from verify import Conclusion, Relation, at_most, control, equal, finding, ratio, shrunk
 from verify.symbolic import any_of, assuming, integers, matrices, reals, symbolic_claim
 
 from ..support import formulas
 from ..support.symbols import ANY_TWO_BY_TWO, CURVATURE, POSITIVE, TWO_BY_TWO, inverse
+from . import eq_a_2
 
 REACH = reals(above=0, name="‖H⁻¹‖")
 
@@ -89,3 +90,12 @@ def two_by_two(X: Any, D: Any, H: Any, direction: Any, *, factor: int = 1) -> Co
         "h": equal(along(x.dot(A * x.T), X, direction), right_side_of_a_2(X, D, A, direction, factor)),
         "F": equal(along(A.trace(), X, direction), -(A * moved * A).trace()),
     }
+
+
+finding(
+    "The derivative (A.2) has a factor 2 too many",
+    severity="slip",
+    shown_by=[eq_a_2, one_by_one],
+    repair="Drop the 2 on its second term, as the proof does for f. The bound after (A.2), which is what "
+    "Theorem 3.1 uses, survives for the true derivative.",
+)

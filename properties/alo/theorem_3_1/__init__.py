@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from verify import control
+from verify import control, finding, statement
 from verify.statistical import faster, rate_claim
 
+from .. import corollary_3_2
 from ..support.conditioned_families import ConditionedDraw, ConditionedFamily
 from ..support.readings import AVERAGED_EVENT
 from ..support.remainder_rates import (
@@ -16,6 +17,14 @@ from ..support.remainder_rates import (
     STEIN_FORM,
     UNCONDITIONED,
     estimated_left_side,
+)
+
+statement(
+    "alo/theorem-3.1",
+    name="Remainder bound",
+    title="Given a linear event, x_i'Ax_i is close to tr[AΣ](1 - D_ii x_i'Ax_i)",
+    main=True,
+    files=["constants.py", "tail.py", "tail_constants.py", "conditional_means.py", "bounds_on_s.py"],
 )
 
 ONE_EACH = ConditionedFamily(d_P=1, d_Q=1)
@@ -132,3 +141,13 @@ def eq_3_4(draws: list[ConditionedDraw]) -> float:
 def eq_3_4_repaired(draws: list[ConditionedDraw]) -> float:
     """For d_P = d_Q = 0, Σ_i E[Rem_i]² is O(1/n), as (3.4) says with 1/(nμ) in place of 1/(n²μ²)."""
     return estimated_left_side(draws)
+
+
+finding(
+    "The bound (3.4) is too small, by a factor of order n, when nothing is conditioned on",
+    severity="false",
+    minor=True,
+    shown_by=[eq_3_4, corollary_3_2.restricted_as_printed],
+    repair="Replace 1/(n²μ²) by 1/(nμ), as the corrected (A.5) gives. With any direction conditioned on, "
+    "as in Corollaries 4.1 and 5.1, the other terms absorb the change.",
+)

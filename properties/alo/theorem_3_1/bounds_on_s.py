@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from verify import Conclusion, Relation, at_most, claim, control, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, finding, shrunk
 from verify.linalg import eigenvalues, operator_norm, rank, squared_norm, squared_operator_norm
 from verify.statistical import faster, rate_claim
 
@@ -163,6 +163,16 @@ def last_bound_repaired(X: Any, D: Any, H: Any, right: Any, left: Any, *, power:
     case = conditioned(X, D, H, right, left)
     middle = operator_norm(case.A) ** power * squared_norm(X @ case.A)
     return _bound_on_S(case, _rank_bound(case, right, left), middle, _trace_bound(case, right, left))
+
+
+finding(
+    "(A.5) and the last bound on S take too small a norm for one term",
+    severity="gap",
+    minor=True,
+    shown_by=[eq_a_5, last_bound],
+    affects=["alo/theorem-3.1", "alo/appendix-b"],
+    repair="Write ‖XA‖_F² ‖A‖_op for that term in both. It has order 1/n, so the mean of S stays bounded.",
+)
 
 
 @rate_claim(

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from verify import Relation, claim, control, equal
+from verify import Relation, claim, control, equal, finding
 from verify.statistical import mean_claim
 
 from ..support import formulas
@@ -128,3 +128,11 @@ def four_terms_repaired(X: Any, D: Any, H: Any, right: Any, left: Any, *, sign: 
     A_i, B_i, C_i, E_i = map(np.diag, case.four_matrices())
     remainder, noise = _remainder_and_noise(case)
     return equal(remainder, noise + A_i + sign * B_i + C_i + E_i, informative=B_i.any())
+
+
+finding(
+    "The term B_i has the wrong sign in the proof of (3.4)",
+    severity="slip",
+    shown_by=[four_terms],
+    repair="Write A_i - B_i + C_i + E_i. The next step squares B_i, so nothing else changes.",
+)

@@ -10,6 +10,7 @@ from verify import (
     control,
     equal,
     exp,
+    finding,
     log,
     maximum,
     number,
@@ -179,3 +180,18 @@ def jensen(p: Any) -> Relation:
 def jensen_repaired(p: Any) -> Relation:
     """For every p, E exp(3 ‖x_i‖²/(8p)) = (1 - 3/(4p))^(-p/2) is at most 2, the average of the p terms."""
     return at_most(p * log(moment(number(RATE) / p)), log(moment()))
+
+
+finding(
+    "The function φ in the proof of (3.3) is not convex, though the proof needs it to be",
+    severity="gap",
+    minor=True,
+    shown_by=[phi_convex],
+    repair="Write max(4/3, ·) for max(1, ·). Then φ is proved convex, and only an absolute constant changes.",
+)
+finding(
+    "Jensen's inequality in the proof of (3.3) lacks its factor 1/p",
+    severity="slip",
+    shown_by=[jensen],
+    repair="Average the p terms in place of summing them. The printed bound 2 is then proved for every p.",
+)
