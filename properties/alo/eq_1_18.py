@@ -3,9 +3,22 @@
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, Relation, claim, control, equal, finding, less_than, statement
+from verify import (
+    Conclusion,
+    Relation,
+    claim,
+    control,
+    enumerated,
+    equal,
+    finding,
+    less_than,
+    shrunk,
+    statement,
+)
 from verify.statistical import rate_claim
 
+from .support.library_calls import Formulas, lopsided_error, must_answer
+from .support.library_cases import EVERY_OPTION, IN_FLOATS, Recipe, fit_calls
 from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
 from .support.model_cases import models
 from .support.readings import IN_MEAN, ROOT_N
@@ -84,3 +97,30 @@ finding(
     shown_by=[defined],
     repair="Ask for tr D > 0. The display is quoted for comparison, and no result rests on it.",
 )
+
+
+@enumerated(
+    "alo/eq-1.18/fit",
+    cases=fit_calls,
+    role="ours",
+    controls=[shrunk(0.9999, only=label) for label in ("tr[ΣÂ]", "(1.17)", "(1.18)")],
+    conditions=[EVERY_OPTION, IN_FLOATS],
+    uses=["alo/eq-1.1"],
+    latex=r"\operatorname{tr}[\Sigma\hat A],\quad\frac{\sum_iD_{ii}h_i}{\sum_iD_{ii}(1-D_{ii}h_i)}",
+)
+@must_answer
+def weights_of_a_fit(recipe: Recipe) -> Conclusion:
+    """A `Fit` gives both sides of (1.18), and the estimate (1.17) that has the single weight tr[ΣÂ]."""
+    call = recipe.call()
+    fit, Sigma = call.fit(), np.eye(recipe.shape[1]) + 0.5
+    printed = Formulas(call, fit.coefficients, fit.intercept)
+    D, h, weight = printed.D, printed.h, np.vdot(Sigma, printed.A)
+    predictions = printed.t + printed.score * weight
+    sides = {
+        "tr Â": (fit.mean_field_weight(), np.trace(printed.A)),
+        "tr[ΣÂ]": (fit.mean_field_weight(Sigma), weight),
+        "predictions": (fit.mean_field_predictions(Sigma), predictions),
+        "(1.17)": (fit.mean_field_risk(lopsided_error, Sigma), lopsided_error(predictions, call.y).mean()),
+        "(1.18)": (fit.estimated_mean_field_weight, D @ h / (D @ (1 - D * h))),
+    }
+    return {label: call.agrees(answer, formula) for label, (answer, formula) in sides.items()}

@@ -2,12 +2,29 @@
 
 from typing import Any
 
+import numpy as np
 from hypothesis import assume
 
-from verify import Relation, claim, control, equal, linalg, statement
+from verify import (
+    Conclusion,
+    Relation,
+    alo_predict,
+    claim,
+    control,
+    enumerated,
+    equal,
+    linalg,
+    loo_predict,
+    shrunk,
+    statement,
+)
+from verify.reference import alo
+from verify.reference.alo import literal
 from verify.symbolic import assuming, symbolic_claim, unequal
 
 from .support import formulas
+from .support.library_calls import Formulas, lopsided_error, must_answer
+from .support.library_cases import EVERY_OPTION, IN_FLOATS, Recipe, fit_calls, predictor_calls, ridge_calls
 from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
 from .support.model_cases import models
 from .support.setting import SMALL, row
@@ -82,3 +99,74 @@ def ridge(model: Regression, i: Any, *, loss: str = "square") -> Relation:
     fit, i = LiteralFit(model), row(i, model.X)
     change = model.X[i] @ LiteralFit(model.without(i)).b - fit.predictions[i]
     return equal(change, fit.score[i] * fit.W[i], informative=model.X[i].any())
+
+
+@enumerated(
+    "alo/eq-1.7/alo-predict",
+    cases=predictor_calls,
+    role="ours",
+    controls=[shrunk(0.9999)],
+    conditions=[EVERY_OPTION, IN_FLOATS],
+    uses=["alo/eq-1.1"],
+    latex=r"x_i^T\hat b+L_i'\frac{x_i^T\hat Ax_i}{1-L_i''x_i^T\hat Ax_i}",
+)
+@must_answer
+def public_predictor(recipe: Recipe) -> Relation:
+    """`alo_predict` returns x_i'b̂ + L'_i W_i, the first argument of g in (1.7)."""
+    call = recipe.call()
+    fit = call.fit()
+    options = {name: value for name, value in call.options.items() if name != "intercept"}
+    b0 = fit.intercept if call.has_intercept else None
+    printed = literal.alo_predictions(call.X, call.y, fit.coefficients, b0=b0, **options)
+    return call.agrees(alo_predict(call.X, call.y, **call.options), printed)
+
+
+@enumerated(
+    "alo/eq-1.7/fit",
+    cases=fit_calls,
+    role="ours",
+    controls=[shrunk(0.9999, only=label) for label in ("Â", "W", "(1.7)")],
+    conditions=[EVERY_OPTION, IN_FLOATS],
+    uses=["alo/eq-1.1"],
+    latex=r"\operatorname{ALO}=\frac1n\sum_ig(x_i^T\hat b+L_i'W_i,y_i),\quad W_i=\frac{h_i}{1-D_{ii}h_i}",
+)
+@must_answer
+def parts_of_a_fit(recipe: Recipe) -> Conclusion:
+    """A `Fit` holds the paper's L', D, Â, x_i'Âx_i and W_i, and its `alo_risk` is the estimate (1.7). Without
+    an intercept, `a_hat` gives the same Â on the support.
+    """
+    call = recipe.call()
+    fit = call.fit()
+    printed = Formulas(call, fit.coefficients, fit.intercept)
+    predictions, S = printed.t + printed.score * printed.W, printed.support
+    sides = {
+        "L'": (fit.first_derivatives, printed.score),
+        "D": (fit.second_derivatives, printed.D),
+        "Â": (fit.A, printed.A),
+        "x'Âx": (fit.quadratic_forms, printed.h),
+        "W": (fit.alo_weights, printed.W),
+        "predictions": (fit.alo_predictions, predictions),
+        "(1.7)": (fit.alo_risk(lopsided_error), lopsided_error(predictions, call.y).mean()),
+    }
+    if not call.has_intercept:
+        A = alo.a_hat(call.X[:, S], printed.D, call.penalty_hessian(fit.coefficients))
+        sides["a_hat"] = (A, printed.A[np.ix_(S, S)])
+    return {label: call.agrees(answer, formula) for label, (answer, formula) in sides.items()}
+
+
+@enumerated(
+    "alo/eq-1.7/ridge/predictors",
+    cases=ridge_calls,
+    role="ours",
+    controls=[shrunk(0.9999)],
+    conditions=["The cases are those of alo/eq-1.7/alo-predict with this loss and penalty.", IN_FLOATS],
+    uses=["alo/eq-1.7/ridge"],
+    latex=r"x_i^Tb^i=x_i^T\hat b+L_i'W_i",
+)
+@must_answer
+def predictors_agree(recipe: Recipe) -> Relation:
+    """For ridge regression, `alo_predict` and `loo_predict` return the same predictions."""
+    call = recipe.call()
+    return call.agrees(
+        alo_predict(call.X, call.y, **call.options), loo_predict(call.X, call.y, **call.options)
+    )

@@ -44,4 +44,4 @@ def mean_field_limit(sample: FittedData, *, share: float = 1) -> float:
     U, G = _NODES[:, None], _NODES
     one = sample.family.chance_of_one(U)
     limit = _WEIGHTS @ (one * g(a * U + sigma * G, 1) + (1 - one) * g(a * U + sigma * G, 0)) @ _WEIGHTS
-    return abs(sample.risk(share * sample.gamma) - limit)
+    return abs(sample.risk(sample.corrected(share * sample.gamma)) - limit)

@@ -51,4 +51,4 @@ def lasso_residuals(sample: FittedData, *, share: float = 1) -> float:
 )
 def alo_is_consistent(sample: FittedData, *, share: float = 1) -> float:
     """For the lasso with a sparse β*, ALO consistently estimates the expected absolute error on a new row."""
-    return abs(sample.risk(share * sample.fit.alo_weights) - _absolute_error(sample))
+    return abs(sample.alo_risk(share) - _absolute_error(sample))

@@ -97,7 +97,7 @@ def test_the_mean_field_limit_is_the_risk_on_new_rows(rng):
         sample.family.test_function,
     )
     risk = np.mean(chance * g(t, 1) + (1 - chance) * g(t, 0))
-    assert eq_1_8.mean_field_limit(sample, share=0) == pytest.approx(abs(sample.risk(0) - risk), abs=0.003)
+    assert eq_1_8.mean_field_limit(sample, share=0) == pytest.approx(abs(sample.risk(sample.fit.linear_predictor) - risk), abs=0.003)
 
 
 def test_redrawing_the_free_part_leaves_the_fit_alone():

@@ -3,11 +3,12 @@
 The findings that it shares with Corollary 5.1 are declared there.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from verify import Relation, claim, control, shrunk, statement
+from verify.reference import alo
 from verify.statistical import rate_claim
 
 from ..support.corollaries import (
@@ -31,9 +32,6 @@ from ..support.corollaries import (
 from ..support.penalty import Penalty
 from ..support.readings import IN_MEAN, NO_LOGARITHM, STRONGLY_CONVEX, TEST_FUNCTION
 from ..support.regression_families import ROBUST, FittedData
-
-if TYPE_CHECKING:
-    from verify.reference.alo import Fit
 
 statement(
     "alo/corollary-4.1",
@@ -63,7 +61,7 @@ def eq_4_6(sample: FittedData, *, share: float = 1) -> float:
 
     One family is tried, with the absolute error for g.
     """
-    return abs(sample.loo - sample.risk(share * sample.fit.alo_weights))
+    return abs(sample.loo_risk - sample.alo_risk(share))
 
 
 @rate_claim(
@@ -79,7 +77,7 @@ def eq_4_6(sample: FittedData, *, share: float = 1) -> float:
     uses=["alo/corollary-4.1/strong-convexity", *_STEPS],
     latex=WEIGHTS,
 )
-def eq_4_5(fit: "Fit") -> float:
+def eq_4_5(fit: alo.Fit) -> float:
     """In robust regression with Gaussian rows in the proportional regime, a loss with a 1-Lipschitz
     derivative and a penalty of Examples 1.1-1.3 with ν‖Σ‖_op ≥ μ, (1/n) Σ_i (W_i - tr[ÂΣ])² ≤ polylog(n)/n
     with probability approaching one, where the polylog depends on μ and δ only.

@@ -1,10 +1,11 @@
 """Corollary 5.1: in single-index models, the ALO weights are close to tr[ΣÂ], and ALO to leave-one-out."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from verify import Relation, claim, control, finding, shrunk, statement
+from verify.reference import alo
 from verify.statistical import faster, rate_claim
 
 from .. import corollary_4_1
@@ -29,9 +30,6 @@ from ..support.corollaries import (
 from ..support.penalty import Penalty
 from ..support.readings import IN_MEAN, NO_LOGARITHM, STRONGLY_CONVEX, TEST_FUNCTION
 from ..support.regression_families import LOGISTIC, PROBIT, FittedData
-
-if TYPE_CHECKING:
-    from verify.reference.alo import Fit
 
 statement(
     "alo/corollary-5.1",
@@ -61,7 +59,7 @@ def eq_5_4(sample: FittedData, *, share: float = 1) -> float:
 
     One family is tried, with the logistic loss for g.
     """
-    return abs(sample.loo - sample.risk(share * sample.fit.alo_weights))
+    return abs(sample.loo_risk - sample.alo_risk(share))
 
 
 @rate_claim(
@@ -77,7 +75,7 @@ def eq_5_4(sample: FittedData, *, share: float = 1) -> float:
     uses=["alo/corollary-5.1/strong-convexity", *_STEPS],
     latex=WEIGHTS,
 )
-def eq_5_3(fit: "Fit") -> float:
+def eq_5_3(fit: alo.Fit) -> float:
     """In a single-index model with Gaussian rows in the proportional regime, a loss with a 1-Lipschitz
     derivative and a penalty of Examples 1.1-1.3 with ν‖Σ‖_op ≥ μ, (1/n) Σ_i (W_i - tr[ÂΣ])² ≤ polylog(n)/n
     with probability approaching one, where the polylog depends on μ and δ only.

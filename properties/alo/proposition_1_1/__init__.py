@@ -7,6 +7,7 @@ from hypothesis import assume
 
 from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg, shrunk, statement
 from verify.linalg import operator_norm, squared_norm
+from verify.reference import alo
 from verify.statistical import Asymptote, rate_claim
 
 from ..support.literal_fit import REGRESSIONS, REGULAR, WITH_COVARIANCE, LiteralFit, Regression
@@ -104,7 +105,7 @@ for part, model in {"": ROBUST, "/logistic": LOGISTIC, "/probit": PROBIT}.items(
         """For Gaussian rows in the proportional regime, a 1-Lipschitz loss with a 1-Lipschitz derivative and
         a strongly convex penalty minimised at 0, Σ_i E (x_i'b̂ + tr[ΣÂ]L'_i - x_i'b^i)² is bounded in n.
         """
-        return squared_norm(sample.corrected(share * sample.gamma) - sample.fit.loo_predictions)
+        return squared_norm(sample.corrected(share * sample.gamma) - sample.loo_predictions)
 
 
 for part, model in {"": ROBUST, "/logistic": LOGISTIC}.items():
@@ -127,7 +128,7 @@ for part, model in {"": ROBUST, "/logistic": LOGISTIC}.items():
         mean of g(x_i'b̂ + tr[ΣÂ]L'_i, y_i) is within O(n^(-1/2)) of the leave-one-out estimate, in
         expectation.
         """
-        return abs(sample.loo - sample.risk(share * sample.gamma))
+        return abs(sample.loo_risk - sample.risk(sample.corrected(share * sample.gamma)))
 
 
 @rate_claim(
@@ -151,9 +152,7 @@ def any_test_function(rng: np.random.Generator, n: int) -> float:
     This is a typo: the second term is meant to be g(x', y), and with it (1.13) survives. The condition in
     Corollaries 4.1 and 5.1, which has g(x, y') there, needs the same change.
     """
-    from verify.reference.alo import fit
-
-    fitted = fit(rng.standard_normal((n, n // 2)), rng.choice([-1000, 1000], n), loss="huber", l2=n)
+    fitted = alo.fit(rng.standard_normal((n, n // 2)), rng.choice([-1000, 1000], n), loss="huber", l2=n)
     return n**2 * abs(np.mean(fitted.mean_field_predictions() - fitted.loo_predictions))
 
 

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from . import formulas
-from .designs import autoregressive, columns, describe, random_design
+from verify.reference import alo
+
+from .designs import autoregressive, columns, describe, random_design, read_only
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,38 +31,46 @@ class ConditionedDraw:
 
     def __post_init__(self) -> None:
         for array in (self.X, self.free, *vars(self.setting).values()):
-            _read_only(np.asarray(array))
+            read_only(np.asarray(array))
 
     def __deepcopy__(self, memo: object) -> "ConditionedDraw":
         """Nothing in it can change, so all the claims that read it share what is computed from it."""
         return self
 
     @cached_property
+    def fit(self) -> alo.Fit:
+        """Least squares on the kept columns, with the weights D and this penalty. Its Â is the theorem's A,
+        whatever the responses.
+        """
+        s, kept = self.setting, slice(self.setting.kept)
+        hessian = s.penalty[kept, kept]
+        R = alo.SmoothPenalty(lambda b: hessian @ b, lambda _: hessian)
+        return alo.fit(self.X[:, kept], np.zeros(len(self.X)), sample_weight=s.D, penalty=R)
+
+    @cached_property
     def A(self) -> np.ndarray:
         """(3.8), which is the theorem's A when every column is kept."""
-        s, kept = self.setting, slice(self.setting.kept)
-        A = np.zeros_like(s.penalty)
-        A[kept, kept] = np.linalg.inv((self.X[:, kept].T * s.D) @ self.X[:, kept] + s.penalty[kept, kept])
-        return _read_only(A)
+        return read_only(np.pad(self.fit.A, (0, self.X.shape[1] - self.setting.kept)))
 
     @cached_property
     def XA(self) -> np.ndarray:
-        return _read_only(self.X @ self.A)
+        return read_only(self.X @ self.A)
 
-    @cached_property
+    @property
     def h(self) -> np.ndarray:
         """x_i'Ax_i."""
-        return _read_only(_diagonal(self.XA, self.X))
+        return self.fit.quadratic_forms
 
     @cached_property
     def trace(self) -> float:
         """tr[AΣ]."""
-        return float(np.vdot(self.A, self.setting.Sigma))
+        kept = slice(self.setting.kept)
+        return self.fit.mean_field_weight(self.setting.Sigma[kept, kept])
 
     @property
     def remainder(self) -> np.ndarray:
-        """Rem_i of (3.2)."""
-        return formulas.remainder(self.h, self.trace, self.setting.D)
+        """Rem_i of (3.2), which is (W_i - tr[AΣ])(1 - D_ii x_i'Ax_i)."""
+        return (self.fit.alo_weights - self.trace) * (1 - self.setting.D * self.h)
 
     @cached_property
     def stein_terms(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -70,9 +79,9 @@ class ConditionedDraw:
         metric = s.Sigma @ s.P
         QDXA = s.Q @ (s.D[:, None] * self.XA)
         return (
-            _read_only(_diagonal(self.free, self.XA)),
-            _read_only(np.vdot(self.A, metric) * (s.Q.diagonal() - _diagonal(QDXA, self.X))),
-            _read_only(_diagonal(self.XA @ metric, QDXA)),
+            read_only(_diagonal(self.free, self.XA)),
+            read_only(np.vdot(self.A, metric) * (s.Q.diagonal() - _diagonal(QDXA, self.X))),
+            read_only(_diagonal(self.XA @ metric, QDXA)),
         )
 
     @property
@@ -80,11 +89,6 @@ class ConditionedDraw:
         """Rem'_i of Appendix B, carried over to a general Σ. Its mean given the event is zero."""
         form, traces, cross = self.stein_terms
         return form - traces + cross
-
-
-def _read_only(array: np.ndarray) -> np.ndarray:
-    array.flags.writeable = False
-    return array
 
 
 def _diagonal(left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -1,11 +1,12 @@
 """What Corollaries 4.1 and 5.1 share: their hypotheses, their conclusions and one proof."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from hypothesis import assume
 
 from verify import Relation, at_most, linalg
+from verify.reference import alo
 from verify.statistical import Asymptote
 
 from . import formulas
@@ -15,9 +16,6 @@ from .penalty import PENALTIES, Penalty
 from .regression_families import FittedData
 from .scoring import FAMILY
 from .setting import LARGEST_MU, ROOT, SMALL, covariance
-
-if TYPE_CHECKING:
-    from verify.reference.alo import Fit
 
 RESIDUAL_LOSSES = "The loss is the square or the Huber loss."
 PAIRS = penalties("root", "b", "c")
@@ -53,11 +51,9 @@ GROWTH = Asymptote(2, 3, "the variance of n times a χ² with n + 1 degrees of f
 LOG_CUBED = "The polylog is given log power 3, as in the proof. No log power would do."
 
 
-def large_covariance(rng: np.random.Generator, n: int) -> "Fit":
+def large_covariance(rng: np.random.Generator, n: int) -> alo.Fit:
     """Ridge with Σ = nI and ν = 1/n. Under square loss the weights do not depend on y, so on its model."""
-    from verify.reference.alo import fit
-
-    return fit(np.sqrt(n) * rng.standard_normal((n, 2 * n)), rng.standard_normal(n), l2=1)
+    return alo.fit(np.sqrt(n) * rng.standard_normal((n, 2 * n)), rng.standard_normal(n), l2=1)
 
 
 def weight_error(sample: FittedData, share: float = 1) -> float:

@@ -38,3 +38,8 @@ def columns(n: int, ratio: float) -> int:
 def describe(ratio: float, correlation: float, gaussian: bool) -> str:
     rows = "Gaussian rows" if gaussian else "randomly scaled rows"
     return f"{rows}, p = {ratio:g}n, Σ = {f'AR({correlation:g})' if correlation else 'I'}"
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array

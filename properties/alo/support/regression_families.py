@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from .designs import Covariance, autoregressive, columns, describe, random_design
+from verify import alo_predict, loo_predict
+from verify.reference import alo
 
-if TYPE_CHECKING:
-    from verify.reference.alo import Fit
+from .designs import Covariance, autoregressive, columns, describe, random_design, read_only
 
 GROUP_SIZE = 4
 INDEX_SCALE = 2.0
@@ -56,8 +56,6 @@ class RegressionFamily:
         return np.logaddexp(0, t) - y * t if self.loss == "logistic" else np.abs(t - y)
 
     def __call__(self, rng: np.random.Generator, n: int) -> "FittedData":
-        from verify.reference.alo import fit
-
         p = columns(n, self.ratio)
         Sigma = autoregressive(p, self.correlation)
         X = random_design(rng, n, Sigma, gaussian=self.gaussian)
@@ -67,23 +65,39 @@ class RegressionFamily:
             y = X @ w + (rng.standard_normal(n) if self.response == "gaussian" else rng.standard_t(3, n))
         else:
             y = (rng.random(n) < self.chance_of_one(X @ w)).astype(float)
-        penalty: dict[str, Any] = {"l1": self.l1 * np.sqrt(n), "l2": self.nu * n}
+        options: dict[str, Any] = {"loss": self.loss, "l1": self.l1 * np.sqrt(n), "l2": self.nu * n}
         if self.group:
             groups = np.arange(p) // GROUP_SIZE
-            penalty |= {"groups": groups, "group_weights": np.full(groups[-1] + 1, self.group * np.sqrt(n))}
-        return FittedData(self, X, y, Sigma, w, fit(X, y, loss=self.loss, **penalty))
+            options |= {"groups": groups, "group_weights": np.full(groups[-1] + 1, self.group * np.sqrt(n))}
+        return FittedData(self, read_only(X), read_only(y), Sigma, read_only(w), options)
 
 
 @dataclass(frozen=True, eq=False)
 class FittedData:
-    """One data set. `w` is β* or the index, with w'Σw = 1. The refits are solved when first asked for."""
+    """One data set. `w` is β* or the index, with w'Σw = 1. Each fit is solved when it is first asked for."""
 
     family: RegressionFamily
     X: np.ndarray
     y: np.ndarray
     Sigma: Covariance
     w: np.ndarray
-    fit: "Fit"
+    options: dict[str, Any]
+
+    def __deepcopy__(self, memo: object) -> "FittedData":
+        """No claim changes it, so all the claims that read it share the fits."""
+        return self
+
+    @cached_property
+    def fit(self) -> alo.Fit:
+        return alo.fit(self.X, self.y, **self.options)
+
+    @cached_property
+    def alo_predictions(self) -> np.ndarray:
+        return read_only(alo_predict(self.X, self.y, **self.options))
+
+    @cached_property
+    def loo_predictions(self) -> np.ndarray:
+        return read_only(loo_predict(self.X, self.y, **self.options))
 
     @cached_property
     def gamma(self) -> float:
@@ -91,17 +105,21 @@ class FittedData:
         return self.fit.mean_field_weight(self.Sigma.matrix)
 
     def corrected(self, weight: Any) -> np.ndarray:
-        """x_i'b̂ + weight_i · L'_i."""
+        """x_i'b̂ + weight · L'_i."""
         return self.fit.linear_predictor + weight * self.fit.first_derivatives
 
-    def risk(self, weight: Any) -> float:
-        """The mean of g at the corrected predictions."""
-        return float(self.family.test_function(self.corrected(weight), self.y).mean())
+    def risk(self, predictions: np.ndarray) -> float:
+        """The mean of g."""
+        return float(self.family.test_function(predictions, self.y).mean())
 
     @property
-    def loo(self) -> float:
+    def loo_risk(self) -> float:
         """(1.5), from true refits."""
-        return self.fit.loo_risk(self.family.test_function)
+        return self.risk(self.loo_predictions)
+
+    def alo_risk(self, share: float = 1) -> float:
+        """(1.7). For controls, `share` scales every weight."""
+        return self.risk(share * self.alo_predictions + (1 - share) * self.fit.linear_predictor)
 
 
 ROBUST = RegressionFamily("heavy", "huber", nu=0.3, l1=0.2)
