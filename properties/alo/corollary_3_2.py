@@ -12,12 +12,11 @@ from verify.statistical import faster, rate_claim
 from .support.conditioned_families import ConditionedDraw, ConditionedFamily
 from .support.leverage import EQ_3_6, THEOREM_SETTING, distance_to_limit, general_curvature, leverage_bounds
 from .support.matrix_cases import settings
-from .support.readings import AVERAGED_EVENT
+from .support.readings import AVERAGED_EVENT, ONE_FAMILY
 from .support.remainder_rates import (
     EQ_3_3,
     LEFT_OF_3_4,
     LIMIT,
-    ONE_MU,
     SCALE_ONLY,
     STEIN_FORM,
     UNCONDITIONED,
@@ -68,7 +67,7 @@ def restricted_as_printed(draws: list[ConditionedDraw]) -> float:
     given=UNCONDITIONED_RESTRICTED,
     replicates=16,
     controls=[faster(1 / 2)],
-    conditions=[AVERAGED_EVENT, STEIN_FORM, ONE_MU],
+    conditions=[AVERAGED_EVENT, STEIN_FORM, ONE_FAMILY],
     uses=["alo/theorem-3.1/eq-3.4/repaired", "alo/corollary-3.2/monotone-limits"],
     latex=LEFT_OF_3_4 + r"\frac c{\delta\mu^3n}",
 )
@@ -85,7 +84,7 @@ def restricted_repaired(draws: list[ConditionedDraw]) -> float:
     given=RESTRICTED,
     replicates=32,
     controls=[faster(1 / 2)],
-    conditions=[AVERAGED_EVENT, SCALE_ONLY, ONE_MU],
+    conditions=[AVERAGED_EVENT, SCALE_ONLY, ONE_FAMILY],
     uses=["alo/theorem-3.1/eq-3.3", "alo/corollary-3.2/monotone-limits"],
     latex=EQ_3_3,
 )
@@ -104,7 +103,7 @@ def fluctuation(draws: list[ConditionedDraw]) -> float:
     given=RESTRICTED,
     replicates=32,
     controls=[control("Rem_i without the factor 1 - D_ii x_i'Ax_i", share=0)],
-    conditions=[AVERAGED_EVENT, "d_P + d_Q ≥ 1, as in Sections 4 and 5.", STEIN_FORM, ONE_MU],
+    conditions=[AVERAGED_EVENT, "d_P + d_Q ≥ 1, as in Sections 4 and 5.", STEIN_FORM, ONE_FAMILY],
     uses=["alo/theorem-3.1/eq-3.4/conditioned", "alo/corollary-3.2/monotone-limits"],
     latex=LEFT_OF_3_4 + r"C(\delta,\mu,d_P,d_Q)",
 )

@@ -21,7 +21,7 @@ from .support.library_calls import Formulas, lopsided_error, must_answer
 from .support.library_cases import EVERY_OPTION, IN_FLOATS, Recipe, fit_calls
 from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
 from .support.model_cases import models
-from .support.readings import IN_MEAN, ROOT_N
+from .support.readings import IN_MEAN, ONE_FAMILY, ROOT_N
 from .support.regression_families import LOGISTIC, ROBUST, FittedData
 
 statement(
@@ -41,7 +41,7 @@ for part, model, neighbour in [
         given=model,
         replicates=56,
         controls=[neighbour],
-        conditions=[ROOT_N, IN_MEAN, "Where D = 0 the right side is 0/0, and is taken to be 0."],
+        conditions=[ROOT_N, IN_MEAN, "Where D = 0 the right side is 0/0, and is taken to be 0.", ONE_FAMILY],
         latex=r"\operatorname{tr}[\Sigma\hat A]\approx"
         r"\frac{\operatorname{tr}[X\hat AX^TD]}{\operatorname{tr}[D-DX\hat AX^TD]}",
     )

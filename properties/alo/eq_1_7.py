@@ -1,5 +1,6 @@
 """(1.7): the ALO estimate, whose weights come from the Newton step (1.6) by the Sherman-Morrison identity."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import assume
 from verify import (
     Conclusion,
     Relation,
+    UndefinedError,
     alo_predict,
     claim,
     control,
@@ -23,8 +25,16 @@ from verify.reference.alo import literal
 from verify.symbolic import assuming, symbolic_claim, unequal
 
 from .support import formulas
-from .support.library_calls import Formulas, lopsided_error, must_answer
-from .support.library_cases import EVERY_OPTION, IN_FLOATS, Recipe, fit_calls, predictor_calls, ridge_calls
+from .support.library_calls import Call, Formulas, lopsided_error, must_answer
+from .support.library_cases import (
+    EVERY_OPTION,
+    IN_FLOATS,
+    Recipe,
+    fit_calls,
+    predictor_calls,
+    ridge_calls,
+    undetermined_calls,
+)
 from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
 from .support.model_cases import models
 from .support.setting import SMALL, row
@@ -170,3 +180,30 @@ def predictors_agree(recipe: Recipe) -> Relation:
     return call.agrees(
         alo_predict(call.X, call.y, **call.options), loo_predict(call.X, call.y, **call.options)
     )
+
+
+def _refuses(predict: Callable[..., Any], call: Call) -> bool:
+    try:
+        predict(call.X, call.y, **call.options)
+    except UndefinedError:
+        return True
+    return False
+
+
+@enumerated(
+    "alo/eq-1.7/undefined",
+    cases=undetermined_calls,
+    role="ours",
+    controls=[control("with a ridge term", given=lambda: undetermined_calls("ridge"))],
+    conditions=["There is no penalty, and p > n, or one row has a column to itself, or the labels separate."],
+    latex=r"D_{ii}x_i^T\hat Ax_i=1\implies W_i\text{ is undefined}",
+)
+def refusal(recipe: Recipe) -> Conclusion:
+    """Where a leverage is 1 or (1.1) has no minimiser, `alo_predict` and `loo_predict` raise
+    `UndefinedError`. They return no number, since (1.7) and (1.4) define none.
+    """
+    call = recipe.call()
+    return {
+        "alo_predict refuses": equal(int(_refuses(alo_predict, call)), 1),
+        "loo_predict refuses": equal(int(_refuses(loo_predict, call)), 1),
+    }

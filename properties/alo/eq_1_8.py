@@ -5,7 +5,7 @@ import numpy as np
 from verify import control, statement
 from verify.statistical import rate_claim
 
-from .support.readings import IN_MEAN, OBSERVABLE, ROOT_N
+from .support.readings import IN_MEAN, OBSERVABLE, ONE_FAMILY, ROOT_N
 from .support.regression_families import LOGISTIC, FittedData
 
 statement(
@@ -30,6 +30,7 @@ _WEIGHTS = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()
         "γ = tr[ΣÂ], a = w'Σb̂ and σ² = b̂'Σb̂ - a². Whitening turns the design into the paper's Σ = I.",
         ROOT_N,
         IN_MEAN,
+        ONE_FAMILY,
     ],
     latex=r"\frac1n\sum_{i=1}^n g\bigl(x_i^T\hat b+\gamma_* L'_{y_i}(x_i^T\hat b),y_i\bigr)"
     r"\to^P \mathbb E[g(a_*U+\sigma_*G,y)]",

@@ -3,7 +3,7 @@
 from verify import control, statement
 from verify.statistical import rate_claim
 
-from .support.readings import HALF_SQUARE
+from .support.readings import HALF_SQUARE, ONE_FAMILY
 from .support.regression_families import LEAST_SQUARES, FittedData
 
 statement(
@@ -19,7 +19,7 @@ statement(
     given=LEAST_SQUARES["elastic-net"],
     replicates=56,
     controls=[control("the denominator is n", share=0)],
-    conditions=[HALF_SQUARE],
+    conditions=[HALF_SQUARE, ONE_FAMILY],
     latex=r"\mathbb E\Bigl|\operatorname{tr}[\Sigma\hat A]"
     r"-\frac{\operatorname{tr}H}{n-\operatorname{tr}H}\Bigr|"
     r"\le\frac{C(\mu,\delta)}{\sqrt n}",

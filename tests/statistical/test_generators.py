@@ -17,6 +17,7 @@ from verify.properties.alo.support.conditioned_families import (
 )
 from verify.properties.alo.support.designs import autoregressive, random_design
 from verify.properties.alo.support.remainder_rates import marchenko_pastur_limit
+from verify.properties.alo.theorem_3_1.tail import interpolation
 
 
 @pytest.fixture
@@ -49,6 +50,22 @@ def test_conditioned_draws_lie_in_one_event_with_the_theorems_projections(rng):
     np.testing.assert_allclose(change @ P, change, atol=1e-12)
     np.testing.assert_allclose(Q @ change, change, atol=1e-12)
     assert np.linalg.matrix_rank(change, tol=1e-9) == 5
+
+
+def test_the_public_fit_gives_the_theorems_matrix_and_remainder(rng):
+    [draw] = ConditionedFamily(d_P=1, d_Q=1, ratio=1.5, correlation=0.6, kept=0.5, draws=1)(rng, 8)
+    X, D, A = draw.X, draw.setting.D, np.zeros((12, 12))
+    A[:6, :6] = np.linalg.inv(((X.T * D) @ X + draw.setting.penalty)[:6, :6])
+    h = np.diag(X @ A @ X.T)
+    np.testing.assert_allclose(draw.A, A, atol=1e-12)
+    np.testing.assert_allclose(draw.remainder, h - np.trace(A @ draw.setting.Sigma) * (1 - D * h))
+
+
+def test_the_interpolation_step_uses_the_true_derivative(rng):
+    first, second = ConditionedFamily(d_P=1, d_Q=1, mu=0.2, correlation=0)(rng, 6)
+    ahead, behind = (replace(first, X=first.X + t * second.free).h for t in (1e-6, -1e-6))
+    slopes = (ahead - behind) / 2e-6
+    assert interpolation([first, second]).rhs == pytest.approx(np.pi / 2 * np.abs(slopes).mean())
 
 
 def test_a_redrawn_design_is_again_gaussian(rng):
@@ -97,7 +114,9 @@ def test_the_mean_field_limit_is_the_risk_on_new_rows(rng):
         sample.family.test_function,
     )
     risk = np.mean(chance * g(t, 1) + (1 - chance) * g(t, 0))
-    assert eq_1_8.mean_field_limit(sample, share=0) == pytest.approx(abs(sample.risk(sample.fit.linear_predictor) - risk), abs=0.003)
+    assert eq_1_8.mean_field_limit(sample, share=0) == pytest.approx(
+        abs(sample.risk(sample.fit.linear_predictor) - risk), abs=0.003
+    )
 
 
 def test_redrawing_the_free_part_leaves_the_fit_alone():

@@ -9,14 +9,14 @@ from verify.linalg import squared_norm
 from verify.statistical import faster, rate_claim
 
 from ..support.conditioned_families import ConditionedDraw, ConditionedFamily
-from ..support.readings import AVERAGED_EVENT, STRONGLY_CONVEX
+from ..support.readings import AVERAGED_EVENT, ONE_FAMILY, STRONGLY_CONVEX
 from ..support.regression_families import ROBUST, FittedData
 
 statement(
     "alo/appendix-b",
     name="Second moment of Rem_i",
     title="E Σ_i Rem_i² is bounded, which gives (4.5) in the mean and without logarithms",
-    files=["stein.py", "chain.py"],
+    files=["stein.py", "chain.py", "truncation.py"],
 )
 
 ISOTROPIC = ConditionedFamily(d_P=1, d_Q=1, correlation=0, draws=1)
@@ -29,7 +29,7 @@ WIDE = replace(ISOTROPIC, ratio=2, mu=16, flat=True)
     given=ISOTROPIC,
     replicates=32,
     controls=[control("rows are randomly scaled", given=replace(ISOTROPIC, gaussian=False))],
-    conditions=[AVERAGED_EVENT],
+    conditions=[AVERAGED_EVENT, ONE_FAMILY],
     uses=[
         "alo/appendix-b/stein-inequality",
         "alo/appendix-b/mean-of-bound",
@@ -48,8 +48,8 @@ def second_moment(draws: list[ConditionedDraw]) -> float:
     given=ROBUST,
     replicates=80,
     controls=[faster(3 / 4)],
-    conditions=[STRONGLY_CONVEX],
-    uses=["alo/appendix-b", "alo/eq-3.6", "alo/corollary-4.1/conditional-law"],
+    conditions=[STRONGLY_CONVEX, ONE_FAMILY],
+    uses=["alo/appendix-b", "alo/appendix-b/truncation/long-rows", "alo/corollary-4.1/conditional-law"],
     latex=r"\mathbb E\frac1n\sum_{i=1}^n\bigl|W_i-\operatorname{tr}[\hat A\Sigma]\bigr|^2\le C(\delta,\mu)/n",
 )
 def no_logarithm(sample: FittedData) -> float:
@@ -57,6 +57,6 @@ def no_logarithm(sample: FittedData) -> float:
     no logarithm.
 
     The argument in Appendix B multiplies Rem_i² by the square of the unbounded factor in (3.6), so it also
-    needs a truncation or a higher moment.
+    needs a truncation, which is checked as a step of its own. It shares the conditioning of Corollary 4.1.
     """
     return float(np.mean((sample.fit.alo_weights - sample.gamma) ** 2))

@@ -30,7 +30,7 @@ from ..support.corollaries import (
     weight_error,
 )
 from ..support.penalty import Penalty
-from ..support.readings import IN_MEAN, NO_LOGARITHM, STRONGLY_CONVEX, TEST_FUNCTION
+from ..support.readings import IN_MEAN, NO_LOGARITHM, ONE_FAMILY, STRONGLY_CONVEX, TEST_FUNCTION
 from ..support.regression_families import ROBUST, FittedData
 
 statement(
@@ -50,7 +50,7 @@ _STEPS = [*STEPS_TO_WEIGHTS, "alo/eq-4.4", "alo/corollary-4.1/conditional-law"]
     given=ROBUST,
     replicates=56,
     controls=[control("half of each weight", share=0.5)],
-    conditions=[STRONGLY_CONVEX, TEST_FUNCTION, NO_LOGARITHM, IN_MEAN],
+    conditions=[STRONGLY_CONVEX, TEST_FUNCTION, NO_LOGARITHM, IN_MEAN, ONE_FAMILY],
     uses=["alo/corollary-4.1/eq-4.5/repaired", *STEPS_TO_RISK],
     latex=ALO_AND_LOO,
 )
@@ -59,7 +59,7 @@ def eq_4_6(sample: FittedData, *, share: float = 1) -> float:
     1-Lipschitz derivative, and a penalty of Examples 1.1-1.3 that is minimised at 0 and strongly convex as in
     (1.10), ALO is within polylog(n)/√n of leave-one-out, with probability approaching one.
 
-    One family is tried, with the absolute error for g.
+    The g that is tried is the absolute error.
     """
     return abs(sample.loo_risk - sample.alo_risk(share))
 
@@ -102,7 +102,7 @@ def eq_4_5(fit: alo.Fit) -> float:
     given=ROBUST,
     replicates=80,
     controls=[control("x_i'Âx_i in place of W_i", share=0)],
-    conditions=[STRONGLY_CONVEX, NO_LOGARITHM, IN_MEAN],
+    conditions=[STRONGLY_CONVEX, NO_LOGARITHM, IN_MEAN, ONE_FAMILY],
     uses=["alo/corollary-4.1/strong-convexity/repaired", *_STEPS],
     latex=WEIGHTS,
 )

@@ -28,7 +28,7 @@ from ..support.corollaries import (
     weight_error,
 )
 from ..support.penalty import Penalty
-from ..support.readings import IN_MEAN, NO_LOGARITHM, STRONGLY_CONVEX, TEST_FUNCTION
+from ..support.readings import IN_MEAN, NO_LOGARITHM, ONE_FAMILY, STRONGLY_CONVEX, TEST_FUNCTION
 from ..support.regression_families import LOGISTIC, PROBIT, FittedData
 
 statement(
@@ -48,7 +48,7 @@ _STEPS = [*STEPS_TO_WEIGHTS, "alo/eq-5.2/repaired", "alo/corollary-5.1/condition
     given=LOGISTIC,
     replicates=56,
     controls=[control("half of each weight", share=0.5)],
-    conditions=[STRONGLY_CONVEX, TEST_FUNCTION, NO_LOGARITHM, IN_MEAN],
+    conditions=[STRONGLY_CONVEX, TEST_FUNCTION, NO_LOGARITHM, IN_MEAN, ONE_FAMILY],
     uses=["alo/corollary-5.1/eq-5.3/repaired", *STEPS_TO_RISK],
     latex=ALO_AND_LOO,
 )
@@ -57,7 +57,7 @@ def eq_5_4(sample: FittedData, *, share: float = 1) -> float:
     1-Lipschitz derivative, and a penalty of Examples 1.1-1.3 that is minimised at 0 and strongly convex as in
     (1.10), ALO is within polylog(n)/√n of leave-one-out, with probability approaching one.
 
-    One family is tried, with the logistic loss for g.
+    The g that is tried is the logistic loss.
     """
     return abs(sample.loo_risk - sample.alo_risk(share))
 
@@ -96,7 +96,7 @@ def eq_5_3(fit: alo.Fit) -> float:
     given=PROBIT,
     replicates=24,
     controls=[control("x_i'Âx_i in place of W_i", share=0)],
-    conditions=[STRONGLY_CONVEX, NO_LOGARITHM, IN_MEAN],
+    conditions=[STRONGLY_CONVEX, NO_LOGARITHM, IN_MEAN, ONE_FAMILY],
     uses=["alo/corollary-5.1/strong-convexity/repaired", *_STEPS],
     latex=WEIGHTS,
 )
@@ -114,7 +114,7 @@ def eq_5_3_repaired(sample: FittedData, *, share: float = 1) -> float:
     given=LOGISTIC,
     replicates=56,
     controls=[faster(1 / 2)],
-    conditions=[STRONGLY_CONVEX, NO_LOGARITHM, IN_MEAN],
+    conditions=[STRONGLY_CONVEX, NO_LOGARITHM, IN_MEAN, ONE_FAMILY],
     uses=["alo/corollary-5.1/eq-5.3/repaired"],
     latex=WEIGHTS,
 )

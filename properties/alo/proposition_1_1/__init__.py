@@ -12,7 +12,7 @@ from verify.statistical import Asymptote, rate_claim
 
 from ..support.literal_fit import REGRESSIONS, REGULAR, WITH_COVARIANCE, LiteralFit, Regression
 from ..support.model_cases import LIPSCHITZ_LOSSES, models
-from ..support.readings import TEST_FUNCTION
+from ..support.readings import ONE_FAMILY, TEST_FUNCTION
 from ..support.regression_families import LOGISTIC, PROBIT, ROBUST, FittedData
 from ..support.setting import covariance
 
@@ -26,7 +26,15 @@ statement(
 DERIVATIVE = r"\frac{\partial\hat b}{\partial x_{ij}}=\hat A(-e_jL_i'-X^TDe_i\hat b_j)"
 ANY_TEST_FUNCTION = "alo/proposition-1.1/eq-1.13/any-test-function"
 _STEPS = [
-    *("second-order-stein", "derivative-norms", "triangle", "eq-1.11", "eq-1.14", "eq-1.15"),
+    *(
+        "change-of-variable",
+        "second-order-stein",
+        "derivative-norms",
+        "triangle",
+        "eq-1.11",
+        "eq-1.14",
+        "eq-1.15",
+    ),
     *("operator-norm-moment", "index-moment"),
 ]
 
@@ -97,6 +105,7 @@ for part, model in {"": ROBUST, "/logistic": LOGISTIC, "/probit": PROBIT}.items(
         given=model,
         replicates=24 if model is PROBIT else 56,
         controls=[control("half the weight", share=0.5)],
+        conditions=[ONE_FAMILY],
         uses=[f"alo/proposition-1.1/{step}" for step in _STEPS],
         latex=r"\sum_{i=1}^n\mathbb E\bigl[(x_i^T\hat b+\operatorname{tr}[\Sigma\hat A]L'_{y_i}(x_i^T\hat b)"
         r"-x_i^Tb^i)^2\bigr]\le C(\mu,\delta)",
@@ -118,8 +127,8 @@ for part, model in {"": ROBUST, "/logistic": LOGISTIC}.items():
         given=model,
         replicates=56,
         controls=[control("no correction", share=0)],
-        conditions=[TEST_FUNCTION],
-        uses=[f"alo/proposition-1.1/{step}" for step in ("eq-1.12", "eq-1.16", "test-function/repaired")],
+        conditions=[TEST_FUNCTION, ONE_FAMILY],
+        uses=[f"alo/proposition-1.1/{step}" for step in ("eq-1.12", "eq-1.16", "cauchy-schwarz")],
         latex=r"\mathbb E\Bigl|\operatorname{LOO}-\frac1n\sum_{i=1}^n g\bigl(x_i^T\hat b+\operatorname{tr}"
         r"[\Sigma\hat A]L'_{y_i}(x_i^T\hat b),y_i\bigr)\Bigr|\le\frac{C(\mu,\delta)}{\sqrt n}",
     )

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Relation, at_most, claim, control, equal, linalg, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, equal, linalg, shrunk, sqrt
 from verify.linalg import norm, operator_norm, squared_operator_norm
 from verify.statistical import mean_claim
 
 from ..support.literal_fit import LIPSCHITZ, REGRESSIONS, REGULAR, LiteralFit, Regression, both_fits
 from ..support.model_cases import LIPSCHITZ_LOSSES, models, weakly_penalised
 from ..support.penalty import PENALTIES
+from ..support.readings import TEST_FUNCTION
 from ..support.scoring import CONDITION, FAMILY, Scoring, scored
 from ..support.setting import ROOT, SMALL, WHITE, covariance
 
@@ -148,3 +149,41 @@ def increment_repaired(model: Regression, root: Any, i: Any, g: Scoring) -> Rela
     """The bound on the term of row i holds if sup_y |g(x, y) - g(x', y)| <= |x - x'| (1 + |x| + |x'|)."""
     assume(g.is_regular)
     return increment(model, root, i, g)
+
+
+@claim(
+    "alo/proposition-1.1/cauchy-schwarz",
+    given=scored(models("root", losses=LIPSCHITZ_LOSSES), regular=True),
+    effort=0.4,
+    role="step",
+    controls=[shrunk(0.9, only="increments"), shrunk(0.95, only="Cauchy-Schwarz")],
+    conditions=[
+        "Stated for each data set. In the mean, the same step takes (1.12) and (1.16) to (1.13).",
+        TEST_FUNCTION,
+        FAMILY,
+        LIPSCHITZ,
+        PENALTIES,
+        ROOT,
+        SMALL,
+    ],
+    uses=["alo/proposition-1.1/test-function/repaired"],
+    latex=r"\frac1n\sum_i|C_i|(1+|a_i|+|C_i+a_i|)\le\frac{\|C\|_2}{\sqrt n}"
+    r"\Bigl(1+\frac{2\|a\|_2+\|C\|_2}{\sqrt n}\Bigr),\quad a_i=x_i^Tb^i",
+)
+def cauchy_schwarz(model: Regression, root: Any, g: Scoring) -> Conclusion:
+    """With a_i = x_i'b^i, the difference in (1.13) is at most the mean of |C_i| (1 + |a_i| + |C_i + a_i|).
+    That is at most c (1 + 2s + c), where c and s are the root mean squares of the C_i and of the a_i.
+    """
+    assume(model.loss in LIPSCHITZ_LOSSES and g.is_regular)
+    X, y, n = model.X, model.y, len(model.X)
+    Sigma, fit = covariance(root, X.shape[1]), LiteralFit(model)
+    a = np.array([X[i] @ LiteralFit(model.without(i)).b for i in range(n)])
+    C = fit.predictions + np.trace(Sigma @ fit.A) * fit.score - a
+    middle = (abs(C) * (1 + abs(a) + abs(C + a))).mean()
+    c, s = norm(C) / sqrt(n), norm(a) / sqrt(n)
+    # With one row the second bound is an equality, which would refute any shrunk bound.
+    assume(n >= 2 and c > 2.0**-20)
+    return {
+        "increments": at_most(abs((g(a, y) - g(C + a, y)).mean()), middle),
+        "Cauchy-Schwarz": at_most(middle, c * (1 + 2 * s + c)),
+    }

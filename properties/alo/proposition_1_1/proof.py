@@ -13,9 +13,43 @@ from verify.statistical import mean_claim
 from ..support.literal_fit import REGRESSIONS, REGULAR, WITH_COVARIANCE, LiteralFit, Regression, both_fits
 from ..support.model_cases import models
 from ..support.regression_families import ROBUST, FittedData
-from ..support.setting import covariance, row
+from ..support.setting import ROOT, covariance, row
 
 KKT_PRODUCT = r"\hat b^T(\partial R(\hat b)-\partial R(0))=%s\hat b^T\sum_ix_iL_i'"
+
+
+@claim(
+    "alo/proposition-1.1/change-of-variable",
+    given=models("root", "w"),
+    effort=0.25,
+    role="step",
+    controls=[shrunk(0.99, only="derivative"), control("Â is not transformed", transformed=False)],
+    conditions=["The derivative in X̃ comes from that in X by the chain rule.", REGULAR, *REGRESSIONS, ROOT],
+    uses=["alo/proposition-1.1/derivative"],
+    latex=r"\tilde X=X\Sigma^{-1/2},\quad\tilde b=\Sigma^{1/2}\hat b\implies"
+    r"\tilde A=\Sigma^{1/2}\hat A\Sigma^{1/2},\quad\operatorname{tr}\tilde A=\operatorname{tr}[\Sigma\hat A]",
+)
+def change_of_variable(model: Regression, root: Any, w: Any, *, transformed: bool = True) -> Conclusion:
+    """Let X̃ = XΣ^{-1/2}, b̃ = Σ^{1/2}b̂ and w̃ = Σ^{1/2}w. The derivative formula holds for b̃ and X̃ with the
+    matrix Σ^{1/2}ÂΣ^{1/2}, whose trace is tr[ΣÂ], and (I - Σww')x_i is Σ^{1/2}(I - w̃w̃')x̃_i.
+
+    The fitted values do not change, so this carries (1.12) and (1.13) from Σ = I to any invertible Σ.
+    """
+    X, Sigma = model.X, covariance(root, model.X.shape[1])
+    assume(w.shape == X.shape[1:])
+    fit, identity = LiteralFit(model), linalg.identity(len(root))
+    white_X, white_b, white_w = X @ linalg.inverse(root), root @ fit.b, root @ w
+    white_A = root @ fit.A @ root if transformed else fit.A
+    # In both, the axes are those of b̃, i and j.
+    slopes = np.tensordot(root, fit.slopes("X"), 1) @ root
+    forcing = identity[:, None, :] * fit.score[:, None] + (white_X.T * fit.D)[:, :, None] * white_b
+    sides = {
+        "derivative": (slopes, -np.tensordot(white_A, forcing, 1)),
+        "trace": (np.trace(white_A), np.trace(Sigma @ fit.A)),
+        "index": (X - np.outer(X @ w, Sigma @ w), (white_X - np.outer(white_X @ white_w, white_w)) @ root),
+    }
+    informative = fit.b.any() and (Sigma != identity).any()
+    return {name: equal(lhs, rhs, informative=informative) for name, (lhs, rhs) in sides.items()}
 
 
 @mean_claim(

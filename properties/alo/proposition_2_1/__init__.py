@@ -8,7 +8,7 @@ from verify.statistical import faster, rate_claim, tail_claim
 
 from ..support import formulas
 from ..support.hat_matrix import spread
-from ..support.readings import HALF_SQUARE
+from ..support.readings import HALF_SQUARE, ONE_FAMILY
 from ..support.regression_families import LEAST_SQUARES, FittedData
 
 statement(
@@ -30,7 +30,11 @@ for name, model in LEAST_SQUARES.items():
         given=model,
         replicates=32,
         controls=[faster(1 / 2)],
-        conditions=[HALF_SQUARE, "The mean is tested, which the stated probability implies as 0 ≤ H_ii ≤ 1."],
+        conditions=[
+            HALF_SQUARE,
+            "The mean is tested, which the stated probability implies as 0 ≤ H_ii ≤ 1.",
+            ONE_FAMILY,
+        ],
         uses=[
             f"alo/proposition-2.1/rotation-invariance/{name}",
             "alo/proposition-2.1/inverted-rate/repaired",
@@ -38,8 +42,11 @@ for name, model in LEAST_SQUARES.items():
         latex=r"\max_i\bigl|H_{ii}-\operatorname{tr}[H]/n\bigr|\le c\sqrt{\log(n)/n}",
     )
     def leverages(sample: FittedData) -> float:
-        """For least squares with any convex penalty, Gaussian rows and Gaussian noise, every leverage H_ii is
-        within c√(log n / n) of tr H/n, with probability at least 1 - c/n.
+        """For least squares with any convex penalty, Gaussian rows and Gaussian noise, the largest distance
+        of a leverage H_ii from tr H/n is O(√(log n / n)) on average, as (2.3) implies.
+
+        This check is a weak one: on these sizes it would also accept a rate of n^(-1/4). The rotation
+        invariance behind (2.3) has a test of its own, which is exact at every n.
         """
         return float(spread(sample.fit.quadratic_forms))
 
@@ -56,14 +63,17 @@ for name, model in STRONGLY_CONVEX_SQUARES.items():
         conditions=[
             HALF_SQUARE,
             "μ = ν. The plain lasso is not strongly convex, so (2.4) does not cover it.",
+            ONE_FAMILY,
         ],
         uses=[f"alo/proposition-2.1/eq-2.3/{name}", "alo/proposition-2.1/weights"],
         latex=r"\Bigl|W_i-\frac{\operatorname{tr}H}{n-\operatorname{tr}H}\Bigr|"
         r"\le c\sqrt{\log(n)/n}\bigl(1+\|X\|_{op}^2/(n\mu)\bigr)^2",
     )
     def weights(sample: FittedData) -> float:
-        """If the penalty is also (nμ, I)-strongly convex, every ALO weight W_i is within
-        c√(log n / n)(1 + ‖X‖²_op/(nμ))² of tr H/(n - tr H).
+        """If the penalty is also (nμ, I)-strongly convex, the largest distance of an ALO weight W_i from
+        tr H/(n - tr H), divided by (1 + ‖X‖²_op/(nμ))², is O(√(log n / n)) on average, as (2.4) implies.
+
+        As with (2.3), these sizes would also accept a rate of n^(-1/4).
         """
         common = formulas.alo_weight(sample.fit.quadratic_forms.mean(), 1)
         size = np.sqrt(squared_operator_norm(sample.X))

@@ -26,7 +26,7 @@ def general_curvature(X: Any, D: Any, H: Any, root: Any) -> Any:
     return curvature(X, D, root @ H @ root)
 
 
-def whitened_lengths(X: Any, root: Any, whitened: bool) -> Any:
+def whitened_lengths(X: Any, root: Any, whitened: bool = True) -> Any:
     """x_i'Σ⁻¹x_i."""
     return quadratic_forms(X, linalg.inverse(root @ root) if whitened else linalg.identity(len(root)))
 

@@ -122,8 +122,8 @@ def lopsided_error(t: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def _no_answer() -> Relation:
-    """Read: 0 answers, where there should be 1."""
-    return equal(0, 1)
+    """0 answers, where there should be 1. With an error bar, that refutes without an exact run."""
+    return equal(0, 1, error=0.5)
 
 
 def _compared(answer: Any, formula: Any, error: Any) -> Relation:

@@ -19,7 +19,7 @@ from .penalty import Penalty
 LOSS_NAMES = ("square", "huber", "logistic")
 RIDGED = ("ridge", "elastic net", "groups and ridge")
 PENALTY_NAMES = ("none", "lasso", "groups", "sparse groups", *RIDGED)
-TALL, WIDE = (36, 6), (20, 27)
+TALL_SHAPE, WIDE_SHAPE = (36, 6), (20, 27)
 
 EVERY_OPTION = (
     "Each loss is tried with each penalty, with and without an intercept and sample weights, on tall and on "
@@ -90,6 +90,10 @@ def _with_feature(rng: Rng, call: Call, feature: str) -> Call:
     match feature:
         case "rows of weight 0":
             options["sample_weight"] = call.w * (np.arange(len(y)) % 9 != 1)
+        case "a residual on the kink":
+            X[1], y[1] = 0, 1
+        case "an empty support":
+            options["l1"] *= 100
         case "a repeated row":
             X[1] = X[0]
         case "a constant column":
@@ -100,6 +104,10 @@ def _with_feature(rng: Rng, call: Call, feature: str) -> Call:
             X, options["l2"] = X * 1e-5, options["l2"] * 1e-10
         case "large margins":
             y, options["l2"] = 1.0 * (X[:, 0] > X[:, 1]), 1e-3
+        case "separable labels":
+            y = 1.0 * (X[:, 0] > X[:, 1])
+        case "a column for one row":
+            X[:, -1] = np.arange(len(y)) == 2
         case "a far response":
             y[2] = 1e5
         case "a leverage near 1":
@@ -117,31 +125,33 @@ _FLAGS = (False, True)
 
 def _combinations(penalties: Sequence[str]) -> Iterator[Recipe]:
     for loss, penalty, shape, intercept, weighted in product(
-        LOSS_NAMES, penalties, (TALL, WIDE), _FLAGS, _FLAGS
+        LOSS_NAMES, penalties, (TALL_SHAPE, WIDE_SHAPE), _FLAGS, _FLAGS
     ):
         if penalty != "none":
             yield Recipe(loss, penalty, shape, intercept, weighted)
-        elif shape == TALL:
+        elif shape == TALL_SHAPE:
             # With no penalty, a minimiser needs enough rows that no hyperplane separates the labels.
             yield Recipe(loss, penalty, (70, 4), intercept, weighted)
 
 
 def _awkward() -> Iterator[Recipe]:
     for both in _FLAGS:
-        for loss, shape in product(LOSS_NAMES, (TALL, WIDE)):
+        for loss, shape in product(LOSS_NAMES, (TALL_SHAPE, WIDE_SHAPE)):
             yield Recipe(loss, "ridge", shape, both, True, "rows of weight 0")
         for loss, penalty in product(("square", "huber"), RIDGED):
-            yield Recipe(loss, penalty, TALL, both, both, "a far response")
+            yield Recipe(loss, penalty, TALL_SHAPE, both, both, "a far response")
         for feature in ("a constant column", "small units", *_ILL_CONDITIONING):
-            yield Recipe("square", "ridge", TALL, both, both, feature)
+            yield Recipe("square", "ridge", TALL_SHAPE, both, both, feature)
         for loss in LOSS_NAMES:
-            yield Recipe(loss, "ridge", WIDE, both, both, "a repeated row")
-            yield Recipe(loss, "ridge", TALL, True, both, "large offsets")
-        yield Recipe("logistic", "elastic net", TALL, both, True, "rows of weight 0")
-        yield Recipe("logistic", "ridge", TALL, both, both, "nearly equal columns")
-        yield Recipe("logistic", "ridge", TALL, both, both, "small units")
-        yield Recipe("logistic", "ridge", TALL, both, both, "large margins")
+            yield Recipe(loss, "ridge", WIDE_SHAPE, both, both, "a repeated row")
+            yield Recipe(loss, "ridge", TALL_SHAPE, True, both, "large offsets")
+        yield Recipe("logistic", "elastic net", TALL_SHAPE, both, True, "rows of weight 0")
+        yield Recipe("logistic", "ridge", TALL_SHAPE, both, both, "nearly equal columns")
+        yield Recipe("logistic", "ridge", TALL_SHAPE, both, both, "small units")
+        yield Recipe("logistic", "ridge", TALL_SHAPE, both, both, "large margins")
         yield Recipe("square", "ridge", (12, 12), both, both)
+        yield Recipe("square", "lasso", TALL_SHAPE, both, both, "an empty support")
+    yield Recipe("huber", "ridge", TALL_SHAPE, feature="a residual on the kink")
 
 
 _LARGE = [
@@ -172,3 +182,20 @@ def fit_calls() -> list[dict[str, Recipe]]:
 def ridge_calls() -> list[dict[str, Recipe]]:
     cases = predictor_calls()
     return [case for case in cases if (case["recipe"].loss, case["recipe"].penalty) == ("square", "ridge")]
+
+
+def undetermined_calls(penalty: str = "none") -> list[dict[str, Recipe]]:
+    """With no penalty, the other rows leave some row's prediction open, or no minimiser exists."""
+    kinds = [
+        ("square", WIDE_SHAPE, ""),
+        ("square", TALL_SHAPE, "a column for one row"),
+        ("huber", TALL_SHAPE, "a column for one row"),
+        ("logistic", TALL_SHAPE, "separable labels"),
+    ]
+    return _seeded(
+        [
+            Recipe(loss, penalty, shape, both, both, feature)
+            for loss, shape, feature in kinds
+            for both in _FLAGS
+        ]
+    )

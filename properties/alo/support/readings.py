@@ -10,3 +10,4 @@ OBSERVABLE = (
 )
 STRONGLY_CONVEX = "ν ≥ μ‖Σ‖_op, which gives the strong convexity (1.10)."
 AVERAGED_EVENT = "The event E is drawn from its own law: we condition on X(I - P) and (I - Q)X."
+ONE_FAMILY = "One μ, one δ and one Σ are tried, so the way in which the bound depends on them is not tested."

@@ -11,7 +11,6 @@ STEIN_FORM = (
     "the conditional mean of Rem_i and far less noise."
 )
 SCALE_ONLY = "Only the scale K + K' = O(n^(-1/2)) is tested, in the mean. The shape of the tail is not."
-ONE_MU = "One μ, one δ and one Σ are tried, so the way in which the bound depends on them is not tested."
 EQ_3_3 = (
     r"\mathbb P\bigl(|\operatorname{Rem}_i-\mathbb E[\operatorname{Rem}_i\mid E]|>t(K+K')\bigr)"
     r"\le2e^{-t^2/2}+Ce^{-t^{2/3}/C}"

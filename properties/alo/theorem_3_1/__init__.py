@@ -7,12 +7,11 @@ from verify.statistical import faster, rate_claim
 
 from .. import corollary_3_2
 from ..support.conditioned_families import ConditionedDraw, ConditionedFamily
-from ..support.readings import AVERAGED_EVENT
+from ..support.readings import AVERAGED_EVENT, ONE_FAMILY
 from ..support.remainder_rates import (
     EQ_3_3,
     LEFT_OF_3_4,
     LIMIT,
-    ONE_MU,
     SCALE_ONLY,
     STEIN_FORM,
     UNCONDITIONED,
@@ -30,7 +29,8 @@ statement(
 ONE_EACH = ConditionedFamily(d_P=1, d_Q=1)
 _STEPS_TO_3_3 = [
     "alo/theorem-3.1/lipschitz-tail",
-    "alo/proposition-a.1/slope-of-h",
+    "alo/theorem-3.1/interpolation",
+    "alo/theorem-3.1/gradient-norm",
     "alo/theorem-3.1/phi-convex/repaired",
     "alo/theorem-3.1/jensen/repaired",
 ]
@@ -48,7 +48,7 @@ _STEPS_TO_3_4 = [
     given=ONE_EACH,
     replicates=32,
     controls=[faster(1 / 2)],
-    conditions=[AVERAGED_EVENT, SCALE_ONLY, ONE_MU],
+    conditions=[AVERAGED_EVENT, SCALE_ONLY, ONE_FAMILY],
     uses=_STEPS_TO_3_3,
     latex=EQ_3_3,
 )
@@ -69,7 +69,11 @@ def fluctuation(draws: list[ConditionedDraw]) -> float:
     given=ONE_EACH,
     replicates=32,
     controls=[faster(3 / 4)],
-    conditions=[AVERAGED_EVENT, "The mean is tested, on the difference of two draws given one event."],
+    conditions=[
+        AVERAGED_EVENT,
+        "The mean is tested, on the difference of two draws given one event.",
+        ONE_FAMILY,
+    ],
     uses=["alo/theorem-3.1/eq-3.3"],
     latex=r"\max_i|\operatorname{Rem}_i-\mathbb E[\operatorname{Rem}_i\mid E]|\le c(K+K')\log(n)^{3/2}",
 )
@@ -88,7 +92,7 @@ def largest_fluctuation(draws: list[ConditionedDraw]) -> float:
     given=ONE_EACH,
     replicates=32,
     controls=[control("Rem_i without the factor 1 - D_ii x_i'Ax_i", share=0)],
-    conditions=[AVERAGED_EVENT, "d_P + d_Q ≥ 1, as in Sections 4 and 5.", STEIN_FORM, ONE_MU],
+    conditions=[AVERAGED_EVENT, "d_P + d_Q ≥ 1, as in Sections 4 and 5.", STEIN_FORM, ONE_FAMILY],
     uses=_STEPS_TO_3_4,
     latex=LEFT_OF_3_4 + r"C(\delta,\mu,d_P,d_Q)",
 )
@@ -134,7 +138,7 @@ def eq_3_4(draws: list[ConditionedDraw]) -> float:
     given=UNCONDITIONED,
     replicates=16,
     controls=[faster(1 / 2)],
-    conditions=[AVERAGED_EVENT, STEIN_FORM, ONE_MU],
+    conditions=[AVERAGED_EVENT, STEIN_FORM, ONE_FAMILY],
     uses=_STEPS_TO_3_4,
     latex=LEFT_OF_3_4 + r"\frac c{\delta\mu^3n}",
 )

@@ -5,20 +5,27 @@ from typing import Any
 import numpy as np
 
 from verify import Conclusion, Relation, at_most, claim, control, equal, linalg, shrunk
-from verify.statistical import tail_claim
+from verify.linalg import norm
+from verify.statistical import mean_claim, tail_claim
 
 from ..support import formulas
 from ..support.conditioned_families import ConditionedDraw, ConditionedFamily
+from ..support.derivatives import jacobian
 from ..support.matrix_cases import settings
 from ..support.readings import AVERAGED_EVENT
 from ..support.setting import (
     ROOT,
     SMALL,
+    WHITE,
     complement,
+    conditioned,
     covariance,
+    moving_resolvent,
     oblique_complement,
     quadratic_forms,
+    reach,
     resolvent,
+    row,
 )
 
 T = 3
@@ -96,3 +103,55 @@ def lipschitz_tail(draws: list[ConditionedDraw]) -> Relation:
     n, p = draws[0].X.shape
     first, second = (draw.trace * (1 - draw.setting.D[0] * draw.h[0]) for draw in draws)
     return at_most(abs(first - second), T * np.sqrt(2) * formulas.K(p, 1 / (n * FLAT_SQUARE.mu)))
+
+
+@mean_claim(
+    "alo/theorem-3.1/interpolation",
+    n=24,
+    within=0.4,
+    given=ConditionedFamily(d_P=1, d_Q=1, correlation=0),
+    replicates=800,
+    role="step",
+    controls=[shrunk(0.5)],
+    conditions=[
+        AVERAGED_EVENT,
+        WHITE,
+        "One convex function is tried, φ(u) = |u|, with an average over i. The factor K' cancels.",
+        "The conditional mean of h is unknown, so a second draw given the event stands for it. By Jensen's "
+        "inequality that is the stronger form, and it is the one that the cited theorem's proof gives.",
+        "The right side exceeds the left by less than 0.4 on every draw, which is checked.",
+    ],
+    uses=["alo/proposition-a.1/eq-a.2/repaired", "alo/theorem-3.1/eq-a.4"],
+    latex=r"\mathbb E\,\phi\bigl(h(X)-\mathbb E[h(X)\mid E]\bigr)"
+    r"\le\mathbb E\,\phi\Bigl(\frac\pi2\frac d{dt}h(X+t\dot X)\Big|_{t=0}\Bigr)",
+)
+def interpolation(draws: list[ConditionedDraw]) -> Relation:
+    """Given the event (3.1), x_i'Ax_i differs between two draws by no more, on average, than π/2 times the
+    size of its derivative in the direction Ẋ, an independent copy of QXP.
+    """
+    first, second = draws
+    XA, X_dot = first.XA, second.free
+    # Entry (i, l) of each is x_i'Ax_l and x_i'Aẋ_l.
+    forms, moved = XA @ first.X.T, XA @ X_dot.T
+    slopes = 2 * moved.diagonal() - 2 * (forms * moved) @ first.setting.D
+    return at_most(np.abs(first.h - second.h).mean(), np.pi / 2 * np.abs(slopes).mean())
+
+
+@claim(
+    "alo/theorem-3.1/gradient-norm",
+    given=settings("X", "D", "H", "right", "left", "i"),
+    effort=2,
+    role="step",
+    controls=[shrunk(0.4)],
+    conditions=[WHITE, SMALL],
+    uses=["alo/proposition-a.1/slope-of-h"],
+    latex=r"N=\|Q\nabla h(X)P\|_F\le1+3\|x_i\|_2^2/p",
+)
+def gradient_norm(X: Any, D: Any, H: Any, right: Any, left: Any, i: Any) -> Relation:
+    """For Ẋ = QGP with G standard normal, the derivative of h = x_i'Ax_i / K' in the direction Ẋ is a normal
+    variable whose standard deviation N = ‖Q∇h P‖_F is at most 1 + 3‖x_i‖²/p.
+    """
+    case, i, p = conditioned(X, D, H, right, left), row(i, X), len(H)
+    gradient = jacobian(lambda X: X[i] @ moving_resolvent(X, D, H) @ X[i], X) / formulas.K_prime(p, reach(H))
+    N = norm(case.Q @ gradient @ case.P)
+    return at_most(N, formulas.h_slope_simplified(norm(X[i]), p), informative=N > 0)
