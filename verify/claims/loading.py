@@ -27,7 +27,7 @@ def load_claims(path: Path | None = None) -> list[Claim]:
 
 
 def claims_of(outline: Outline) -> list[Claim]:
-    return sorted((c for parts in outline.parts.values() for c in parts), key=lambda c: _natural(c.id))
+    return sorted((c for parts in outline.parts.values() for c in parts), key=lambda c: natural(c.id))
 
 
 def load_outline(path: Path | None = None) -> Outline:
@@ -57,7 +57,7 @@ def _outline(modules: Sequence[ModuleType], path: Path | None) -> Outline:
     if not claims:
         raise InputError(f"no claims in {path}: declare one with @claim(...)")
     headings = {each.id: each for each in declared if isinstance(each, Heading)}
-    parts: dict[str, list[Claim]] = {id: [] for id in sorted(set(map(group_of, claims)), key=_natural)}
+    parts: dict[str, list[Claim]] = {id: [] for id in sorted(set(map(group_of, claims)), key=natural)}
     for claim in sorted(claims.values(), key=lambda claim: _place(claim, headings)):
         parts[group_of(claim.id)].append(claim)
     papers = {each.id: each for each in declared if isinstance(each, Paper)}
@@ -138,7 +138,8 @@ def unknown(id: str, claims: Sequence[Claim]) -> InputError:
     return InputError(f"no claim matches {id!r}. {hint}`loo-verify list` shows the ids{own}")
 
 
-def _natural(id: str) -> list[list[str]]:
+def natural(id: str) -> list[list[str]]:
+    """A key that sorts lemma-2 before lemma-10."""
     return [[run.zfill(9) if run.isdigit() else run for run in re.split(r"(\d+)", p)] for p in id.split("/")]
 
 

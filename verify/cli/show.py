@@ -65,7 +65,12 @@ def _statement(statement: Statement, chosen: Sequence[Claim], details: list[Sect
     def short(id: str) -> str:
         return id.removeprefix(f"{statement.id}/")
 
-    said = [f"{short(r.id)} ({r.expected}): {r.statement or 'No docstring.'}" for r in statement.printed]
+    sayers: dict[str, list[str]] = {}
+    for result in statement.printed:
+        sayers.setdefault(result.statement or "No docstring.", []).append(
+            f"{short(result.id)} ({result.expected})"
+        )
+    said = [f"{', '.join(claims)}: {text}" for text, claims in sayers.items()]
     parts = [r for r in statement.results if r.id in ids and r not in statement.printed]
     rows = [[short(r.id), r.role, r.expected, words.cut(r.statement, 50)] for r in parts]
     table: list[str | Table] = [

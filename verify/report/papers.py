@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ..claims.loading import natural
 from ..claims.outline import Paper
 from .model import Section
 from .standing import Shown, Standing, Statement
@@ -36,6 +37,7 @@ def paper_section(paper: Paper, standing: Standing) -> Section:
 
 def main_results(paper: Paper, standing: Standing) -> list[str]:
     main = [s for s in standing.statements if s.paper == paper.id and s.is_main]
+    main.sort(key=lambda statement: natural(statement.id.rpartition("-")[2]))
     if not main:
         return []
     if all(statement.status == "partial" for statement in main):
@@ -60,7 +62,9 @@ def the_rest(paper: Paper, standing: Standing) -> list[str]:
     smaller = ", ".join(f"{len(same)} {kind_of(same[0], len(same))}" for same in kinds.values())
     upright = sum(statement.status in ("stands", "corrected") for statement in others)
     verb = "stands" if upright == 1 else "stand"
-    sentences = [f"{counted(upright, 'other statement')} {verb}."] * bool(upright)
+    corrected = sum(statement.status == "corrected" for statement in others)
+    after = f", {corrected} after small corrections" * bool(corrected)
+    sentences = [f"{counted(upright, 'other statement')} {verb}{after}."] * bool(upright)
     sentences += [f"Smaller points: {smaller}."] * bool(smaller)
     return [*lines, " ".join(sentences)] if sentences else lines
 

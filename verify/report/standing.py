@@ -87,7 +87,8 @@ class Statement:
             return "partial"
         if serious:
             return "gap"
-        if not any(r.role != "step" and r.verdict in ("proved", "survived") for r in self.results):
+        whole = (r for r in self.results if r.role != "step" or r.id == self.id)
+        if not any(result.verdict in ("proved", "survived") for result in whole):
             return "unchecked"
         return "corrected" if any(s.finding.severity != "remark" for s in self.findings) else "stands"
 
