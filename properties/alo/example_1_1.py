@@ -75,9 +75,9 @@ def nu_positive(model: Regression) -> Relation:
 
 
 finding(
-    "Examples 1.1-1.3 allow ν = 0, where the matrix that they invert can be singular",
+    "Examples 1.1 and 1.2 allow ν = 0, where the matrix that they invert can be singular",
     severity="remark",
     shown_by=[nu_zero],
-    affects=["alo/example-1.1", "alo/example-1.2", "alo/example-1.3"],
+    affects=["alo/example-1.1", "alo/example-1.2"],
     repair="Ask for ν > 0, as every result that uses these examples already does.",
 )

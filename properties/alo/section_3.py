@@ -58,5 +58,6 @@ finding(
     "The count after Theorem 3.1 has a strict inequality, which fails when every mean is 0",
     severity="slip",
     shown_by=[counting],
-    repair="Write ≤ for <. No later result rests on the count.",
+    repair="Write ≤ for <. The order n^(-1/2) in the next line is that of the squared means. No later result "
+    "rests on the count.",
 )

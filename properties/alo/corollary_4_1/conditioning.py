@@ -81,7 +81,7 @@ def projections_repaired(X: Any, root: Any, right: Any, left: Any, *, oblique: b
 
 
 finding(
-    "The ranks of P and Q in the proofs of Corollaries 4.1 and 5.1 are wrong for a fit of 0",
+    "The ranks of P and Q in the proofs of Corollaries 4.1 and 5.1 are wrong if a fixed vector is 0",
     severity="slip",
     shown_by=[projections],
     affects=["alo/corollary-4.1", "alo/corollary-5.1"],

@@ -74,8 +74,9 @@ finding(
     severity="gap",
     shown_by=[conditioning.gaussian_given_the_fit, gaussian_given_the_fit],
     affects=["alo/corollary-4.1", "alo/corollary-5.1", "alo/appendix-b"],
-    repair="Weight the Gaussian law by the Jacobian det(X'DX + ∇²R), which passes our test. The conclusions "
-    "hold in every simulation, but we have not proved that Theorem 3.1 carries over to the weighted law.",
+    repair="Weight the Gaussian law by the Jacobian det(X'DX + ∇²R), which passes our test on ridge "
+    "regression with n = 3. With ν ≥ μ‖Σ‖ the conclusions hold in every simulation, but we have not proved "
+    "that Theorem 3.1 carries over to the weighted law.",
 )
 
 

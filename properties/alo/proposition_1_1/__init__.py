@@ -19,7 +19,7 @@ from ..support.setting import covariance
 statement(
     "alo/proposition-1.1",
     name="Mean-field correction",
-    title="The single weight tr[ΣÂ] turns fitted values into leave-one-out predictions",
+    title="The single weight tr[ΣÂ] brings fitted values close to leave-one-out predictions",
     files=["proof.py", "last_steps.py"],
 )
 
