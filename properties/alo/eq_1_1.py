@@ -3,7 +3,7 @@
 from verify import Conclusion, enumerated, shrunk, statement
 
 from .support.library_calls import must_answer
-from .support.library_cases import EVERY_OPTION, IN_FLOATS, Recipe, fit_calls
+from .support.library_cases import EVERY_OPTION, IN_FLOATS, KKT_IN_FLOATS, Recipe, fit_calls
 
 statement(
     "alo/eq-1.1",
@@ -17,7 +17,7 @@ statement(
     cases=fit_calls,
     role="ours",
     controls=[shrunk(0.9999, only="KKT"), shrunk(0.9999, only="fitted values")],
-    conditions=[EVERY_OPTION, IN_FLOATS],
+    conditions=[EVERY_OPTION, IN_FLOATS, KKT_IN_FLOATS],
     latex=r"-\sum_iw_ix_iL'_{y_i}(x_i^T\hat b)\in\partial R(\hat b)",
 )
 @must_answer

@@ -3,7 +3,7 @@
 from verify import Conclusion, enumerated, loo_predict, shrunk, statement
 
 from .support.library_calls import lopsided_error, must_answer
-from .support.library_cases import EVERY_OPTION, IN_FLOATS, Recipe, fit_calls
+from .support.library_cases import EVERY_OPTION, IN_FLOATS, KKT_IN_FLOATS, Recipe, fit_calls
 
 statement(
     "alo/eq-1.4",
@@ -17,7 +17,12 @@ statement(
     cases=fit_calls,
     role="ours",
     controls=[shrunk(0.9999, only="KKT without row 0"), shrunk(0.9999, only="loo_predict")],
-    conditions=[EVERY_OPTION, IN_FLOATS, "A smooth penalty is tried through `fit` alone, which takes it."],
+    conditions=[
+        EVERY_OPTION,
+        IN_FLOATS,
+        KKT_IN_FLOATS,
+        "A smooth penalty is tried through `fit` alone, which takes it.",
+    ],
     latex=r"b^i=\operatorname{argmin}_b\sum_{l\ne i}w_lL_{y_l}(x_l^Tb)+R(b),\quad"
     r"\operatorname{LOO}=\frac1n\sum_ig(x_i^Tb^i,y_i)",
 )

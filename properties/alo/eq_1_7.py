@@ -199,8 +199,10 @@ def _refuses(predict: Callable[..., Any], call: Call) -> bool:
     latex=r"D_{ii}x_i^T\hat Ax_i=1\implies W_i\text{ is undefined}",
 )
 def refusal(recipe: Recipe) -> Conclusion:
-    """Where a leverage is 1 or (1.1) has no minimiser, `alo_predict` and `loo_predict` raise
-    `UndefinedError`. They return no number, since (1.7) and (1.4) define none.
+    """Where the other rows leave a row's prediction open, or (1.1) has no minimiser, `alo_predict` and
+    `loo_predict` raise `UndefinedError`. They return no number, since (1.7) and (1.4) define none.
+
+    A leverage of 1 alone rules out only (1.7). A lasso with n columns in its support still has its refits.
     """
     call = recipe.call()
     return {

@@ -30,6 +30,7 @@ IN_FLOATS = (
     "The comparison is in floats, to 1e-8 of the largest entry, or 1e-5 where the data are ill-conditioned. "
     "Every case has an answer, so a refusal or a NaN is a violation."
 )
+KKT_IN_FLOATS = "The KKT conditions are instead met to 1e-9 of the size of the terms that cancel in them."
 
 
 @dataclass(frozen=True)

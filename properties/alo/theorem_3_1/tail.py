@@ -117,6 +117,7 @@ def lipschitz_tail(draws: list[ConditionedDraw]) -> Relation:
         AVERAGED_EVENT,
         WHITE,
         "One convex function is tried, φ(u) = |u|, with an average over i. The factor K' cancels.",
+        "Both arguments of φ have symmetric laws, so the nondecreasing 2 max(u, 0) gives the same means.",
         "The conditional mean of h is unknown, so a second draw given the event stands for it. By Jensen's "
         "inequality that is the stronger form, and it is the one that the cited theorem's proof gives.",
         "The right side exceeds the left by less than 0.4 on every draw, which is checked.",
