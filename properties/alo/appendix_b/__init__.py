@@ -32,6 +32,7 @@ WIDE = replace(ISOTROPIC, ratio=2, mu=16, flat=True)
     conditions=[AVERAGED_EVENT, ONE_FAMILY],
     uses=[
         "alo/appendix-b/stein-inequality",
+        "alo/appendix-b/chain",
         "alo/appendix-b/mean-of-bound",
         "alo/theorem-3.1/eq-a.5/repaired",
     ],
@@ -49,7 +50,12 @@ def second_moment(draws: list[ConditionedDraw]) -> float:
     replicates=80,
     controls=[faster(3 / 4)],
     conditions=[STRONGLY_CONVEX, ONE_FAMILY],
-    uses=["alo/appendix-b", "alo/appendix-b/truncation/long-rows", "alo/corollary-4.1/conditional-law"],
+    uses=[
+        "alo/appendix-b",
+        "alo/appendix-b/truncation",
+        "alo/appendix-b/truncation/long-rows",
+        "alo/corollary-4.1/conditional-law",
+    ],
     latex=r"\mathbb E\frac1n\sum_{i=1}^n\bigl|W_i-\operatorname{tr}[\hat A\Sigma]\bigr|^2\le C(\delta,\mu)/n",
 )
 def no_logarithm(sample: FittedData) -> float:
@@ -57,6 +63,6 @@ def no_logarithm(sample: FittedData) -> float:
     no logarithm.
 
     The argument in Appendix B multiplies Rem_i² by the square of the unbounded factor in (3.6), so it also
-    needs a truncation, which is checked as a step of its own. It shares the conditioning of Corollary 4.1.
+    needs a truncation, which is checked as a claim of its own. It shares the conditioning of Corollary 4.1.
     """
     return float(np.mean((sample.fit.alo_weights - sample.gamma) ** 2))

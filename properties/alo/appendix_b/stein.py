@@ -90,6 +90,7 @@ def derivative_energy(draw: ConditionedDraw) -> float:
     role="step",
     controls=[shrunk(0.6)],
     conditions=[AVERAGED_EVENT, "The right side stays below 0.03 on every draw, which is checked."],
+    uses=["alo/appendix-b/divergence/repaired"],
     latex=r"\sum_i\mathbb E(\operatorname{Rem}'_i)^2\le\mathbb E\Bigl[\|AX^T\|_F^2"
     r"+\sum_{l,j}\Bigl\|\frac{\partial(AX^T)}{\partial x_{lj}}\Bigr\|_F^2\Bigr]",
 )

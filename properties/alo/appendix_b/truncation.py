@@ -1,6 +1,6 @@
 """The last sentence of Appendix B: from E Σ_i Rem_i² and (3.6) to (4.5) in the mean.
 
-The factor in (3.6) is unbounded, so the step needs a truncation, which the paper leaves to the reader.
+The factor in (3.6) is unbounded, so the step needs a truncation, which is ours: the paper has none.
 """
 
 from typing import Any
@@ -22,7 +22,7 @@ LARGEST_P = 300
 @claim(
     "alo/appendix-b/truncation",
     given=WITH_ROOT,
-    role="step",
+    role="ours",
     controls=[shrunk(0.99, only="every row"), shrunk(0.99, only="a long row")],
     conditions=[*THEOREM_SETTING, LARGEST_MU],
     uses=["alo/eq-3.5", "alo/eq-3.6", "alo/corollary-4.1/trace"],
@@ -48,9 +48,8 @@ def truncation(X: Any, D: Any, H: Any, root: Any) -> Conclusion:
     "alo/appendix-b/truncation/long-rows",
     cases=lambda: ({"p": p} for p in range(1, LARGEST_P + 1)),
     complete=True,
-    role="step",
+    role="ours",
     controls=[shrunk(0.99)],
-    uses=["alo/appendix-b/truncation"],
     latex=r"\mathbb E[q^2I\{q>5p\}]=p(p+2)\,\mathbb P(\chi^2_{p+4}>5p)\le\frac54",
 )
 def long_rows(p: int) -> Relation:

@@ -110,6 +110,7 @@ for name, model in LEAST_SQUARES.items():
         role="step",
         controls=[control("rows are randomly scaled", given=Rotated(model.with_scaled_rows()))],
         conditions=[HALF_SQUARE],
+        uses=["alo/proposition-2.1/eq-2.6/repaired"],
         latex=r"H\overset{d}{=}QHQ^T",
     )
     def rotation_invariance(diagonals: np.ndarray) -> Relation:
@@ -161,7 +162,7 @@ def hat_matrix(model: Regression, *, weight: int = 1) -> Conclusion:
     role="step",
     controls=[shrunk(0.65)],
     conditions=[*HAT_CONDITIONS, LARGEST_MU],
-    uses=["alo/proposition-2.1/hat-matrix"],
+    uses=["alo/proposition-2.1/hat-matrix", "alo/proposition-2.1/two-odds"],
     latex=r"\Bigl|W_i-\frac{\operatorname{tr}[H]}{n-\operatorname{tr}[H]}\Bigr|"
     r"\le\Bigl|H_{ii}-\frac{\operatorname{tr}[H]}n\Bigr|\Bigl(1+\frac{\|X\|_{op}^2}{n\mu}\Bigr)^2",
 )

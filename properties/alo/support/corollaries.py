@@ -36,11 +36,17 @@ STEPS_TO_WEIGHTS = [
     "alo/corollary-3.2/eq-3.3",
     "alo/corollary-3.2/eq-3.4/conditioned",
     "alo/eq-3.6",
+    "alo/eq-3.8",
     "alo/corollary-4.1/projections/repaired",
     "alo/corollary-4.1/chi-square-tail/repaired",
 ]
 STEPS_TO_RISK = [
     "alo/proposition-1.1/eq-1.13",
+    "alo/proposition-1.1/eq-1.15",
+    # These identify the Â of (1.13) with the explicit one.
+    "alo/example-1.1",
+    "alo/example-1.2",
+    "alo/example-1.3",
     "alo/corollary-4.1/markov-threshold/repaired",
     "alo/corollary-4.1/cauchy-schwarz/repaired",
     "alo/corollary-4.1/trace",

@@ -28,13 +28,17 @@ statement(
 
 ONE_EACH = ConditionedFamily(d_P=1, d_Q=1)
 _STEPS_TO_3_3 = [
+    "alo/theorem-3.1/whitening",
     "alo/theorem-3.1/lipschitz-tail",
     "alo/theorem-3.1/interpolation",
     "alo/theorem-3.1/gradient-norm",
+    "alo/theorem-3.1/three-terms",
     "alo/theorem-3.1/phi-convex/repaired",
+    "alo/theorem-3.1/max-step",
     "alo/theorem-3.1/jensen/repaired",
 ]
 _STEPS_TO_3_4 = [
+    "alo/theorem-3.1/whitening",
     "alo/theorem-3.1/stein-expectation",
     "alo/theorem-3.1/four-terms/repaired",
     "alo/theorem-3.1/last-bound-on-s/repaired",
