@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from verify import Relation, claim, control, equal
 
-from .cases import medians, small, tolerances
-from .oracle import MEDIAN_READING
-from .sample import Sample
+from .support.finite_cases import medians, small, tolerances
+from .support.finite_sample import FiniteSample
+from .support.oracle import MEDIAN_READING
 
 
 @claim(
@@ -24,7 +24,9 @@ from .sample import Sample
     controls=[control("the point stays in the sample", occurrences=2)],
     conditions=["Reading: S_{-i} drops the index i, not every copy of the point.", MEDIAN_READING],
 )
-def ignores_held_out_label(sample: Sample, grid: list[Any], median: str, *, occurrences: int = 1) -> Relation:
+def ignores_held_out_label(
+    sample: FiniteSample, grid: list[Any], median: str, *, occurrences: int = 1
+) -> Relation:
     """The prediction of Algorithm 1 at x_i does not depend on y_i."""
     assume(sample.loss != "log")
     sample.assume_bounded()

@@ -10,16 +10,16 @@ from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, control, enumerated, number, ratio, shrunk
 
-from .cases import convex_losses, small
-from .density_cases import small_densities
-from .sample import Sample
+from .support.density_cases import small_densities
+from .support.finite_cases import convex_losses, small
+from .support.finite_sample import FiniteSample
 
 LATEX = (
     r"\ell(\mathrm{Agg}(\mathcal G,x),y)\le\frac{%s}{\mu(\mathcal G)}\int_{\mathcal G}\ell(h(x),y)\,\mu(dh)"
 )
 
 
-def _stability(sample: Sample, aggregate: np.ndarray, factor: Any = 1) -> Relation:
+def _stability(sample: FiniteSample, aggregate: np.ndarray, factor: Any = 1) -> Relation:
     mean_loss = number(sample.copies @ sample.loss_table) / sample.size
     # Where the members agree, both sides are the same number whatever the rule.
     disputed = (sample.H[0] != sample.H)[:, sample.seen].any(axis=0)
@@ -34,7 +34,7 @@ def _stability(sample: Sample, aggregate: np.ndarray, factor: Any = 1) -> Relati
     conditions=["Reading: the aggregated values are a multiset.", "Square, absolute and log loss are tried."],
     latex=LATEX % "1",
 )
-def mean(sample: Sample, *, as_set: bool = False) -> Relation:
+def mean(sample: FiniteSample, *, as_set: bool = False) -> Relation:
     """For a convex loss, averaging satisfies Assumption 3.1."""
     assume(sample.loss != "zero_one")
     sample.assume_bounded()
@@ -49,7 +49,7 @@ votes = small(st.just("zero_one")).map(lambda sample: replace(sample, copies=np.
 
 
 @claim("mlsa/assumption-3.1/majority-vote", given={"sample": votes}, expect="refuted", latex=LATEX % "1")
-def majority_vote(sample: Sample, *, factor: Any = 1) -> Relation:
+def majority_vote(sample: FiniteSample, *, factor: Any = 1) -> Relation:
     """Majority vote satisfies Assumption 3.1 for the 0-1 loss under the counting measure: the loss of the
     vote is at most the mean loss of the voters.
 
@@ -75,7 +75,7 @@ def majority_vote(sample: Sample, *, factor: Any = 1) -> Relation:
     controls=[shrunk(0.99)],
     latex=LATEX % "2",
 )
-def majority_vote_repaired(sample: Sample) -> Relation:
+def majority_vote_repaired(sample: FiniteSample) -> Relation:
     """The 0-1 loss of the majority vote is at most twice the mean loss of the voters."""
     return majority_vote(sample, factor=2)
 
@@ -97,5 +97,5 @@ def twelve_voters(zeros: int, ones: int, label: int) -> Relation:
     """With at most 12 voters, the 0-1 loss of the majority vote is at most twice their mean loss."""
     assume(min(zeros, ones) >= 0 and 1 <= zeros + ones <= 12)
     H = np.arange(int(zeros + ones))[:, None] >= int(zeros)
-    sample = Sample("zero_one", H, np.array([label == 1]), np.ones(1, int), np.ones(len(H), int))
+    sample = FiniteSample("zero_one", H, np.array([label == 1]), np.ones(1, int), np.ones(len(H), int))
     return at_most(sample.error(sample.whole_class), 2 * ratio(sample.risks.sum(), sample.size))

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, control
 
-from .cases import small, tolerances
-from .growth import neighbours
-from .sample import Sample
+from .support.finite_cases import small, tolerances
+from .support.finite_sample import FiniteSample
+from .support.growth import neighbours
 
 
 @claim(
@@ -24,7 +24,7 @@ from .sample import Sample
     uses=["mlsa/lemma-d.1"],
     latex=r"\mu(\mathcal H_{t+\Delta})\le|\mathcal H|\,\mu(\mathcal H_{t-\Delta})\quad(t\ge\Delta)",
 )
-def can_be_met(sample: Sample, t: Any, *, least: int = 1) -> Relation:
+def can_be_met(sample: FiniteSample, t: Any, *, least: int = 1) -> Relation:
     """For a finite class, a loss in [0, Δ] and t >= Δ, the ratio in Assumption 3.2 is at most |H|."""
     sample.assume_bounded()
     assume(t >= least)

@@ -1,4 +1,4 @@
-"""The remark after Assumption 3.3, that a long enough grid is mostly good."""
+"""Assumption 3.3 is a definition. What can be checked is the remark that a long grid is mostly good."""
 
 from typing import Any
 
@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from verify import Relation, claim, shrunk
 
-from .bounds import finite_levels
-from .cases import bounded
-from .growth import few_bad_levels
-from .patterns import ladders
-from .sample import Sample
+from .support.bounds import finite_levels
+from .support.finite_cases import bounded
+from .support.finite_sample import FiniteSample
+from .support.growth import few_bad_levels
+from .support.patterns import ladders
 
 GRIDS = {
     "sample": bounded(st.sampled_from(["zero_one", "absolute"]), ladders(), count_bits=1),
@@ -28,7 +28,7 @@ GRIDS = {
     conditions=['Reading: "C sufficiently large" and "a small fraction" are the 12 and 1/4 of Lemma 5.1.'],
     latex=r"|\{t\in\mathcal T:\mu(\mathcal H_{t+\Delta})>2\mu(\mathcal H_{t-\Delta})\}|\le|\mathcal T|/4",
 )
-def any_grid(sample: Sample, start: Any, spacing: Any, extra: int) -> Relation:
+def any_grid(sample: FiniteSample, start: Any, spacing: Any, extra: int) -> Relation:
     """On any grid of C log|H| levels, with C large enough, Assumption 3.2 fails at only a small fraction of
     them.
 
@@ -50,7 +50,7 @@ def any_grid(sample: Sample, start: Any, spacing: Any, extra: int) -> Relation:
     repairs="mlsa/assumption-3.3/any-grid",
     controls=[shrunk(0.6)],
 )
-def spaced_grid(sample: Sample, start: Any, spacing: Any, extra: int) -> Relation:
+def spaced_grid(sample: FiniteSample, start: Any, spacing: Any, extra: int) -> Relation:
     """For a loss in [0, Δ], on a grid of 12 log|H| or more levels that starts at Δ or later and has spacing
     at least Δ, at most a quarter of the levels have μ(H_{t+Δ}) > 2 μ(H_{t-Δ}).
     """

@@ -1,16 +1,23 @@
 """Lemma 5.1: three quarters of the levels grow by at most a factor 2, for a bounded loss."""
 
+from typing import Any
+
 from hypothesis import assume
 
-from verify import Relation, claim, shrunk
+from verify import Conclusion, Relation, at_most, ceil, claim, control, log, ratio, shrunk
+from verify.symbolic import assuming, symbolic_claim
 
-from .cases import bounded, convex_losses
-from .growth import doubling, few_bad_levels, finite_grid
-from .oracle import FAMILY_READING, GRID_READING
-from .patterns import ladders
-from .sample import Sample
+from .support import bounds
+from .support.arithmetic import CLASS_SIZE, COUNT, mostly_good
+from .support.finite_cases import bounded, convex_losses
+from .support.finite_sample import FiniteSample
+from .support.growth import doubling, few_bad_levels, finite_grid
+from .support.oracle import FAMILY_READING, GRID_READING
+from .support.patterns import ladders
 
 CLASSES = {"sample": bounded(convex_losses, ladders(), count_bits=1)}
+
+GIVEN = {"s": COUNT, "size": CLASS_SIZE}
 
 
 @claim(
@@ -21,7 +28,7 @@ CLASSES = {"sample": bounded(convex_losses, ladders(), count_bits=1)}
     uses=["mlsa/lemma-d.1", "mlsa/lemma-5.1/doubling"],
     latex=r"|\{t\in\mathcal T:\mu(\mathcal H_{t+M})>2\mu(\mathcal H_{t-M})\}|\le|\mathcal T|/4",
 )
-def lemma(sample: Sample) -> Relation:
+def lemma(sample: FiniteSample) -> Relation:
     """For a finite class and a convex loss that is monotone in distance and at most M, at least 3/4 of the
     levels M, ..., 12 M log|H| have μ(H_{t+M}) <= 2 μ(H_{t-M}).
 
@@ -38,6 +45,40 @@ def lemma(sample: Sample) -> Relation:
     controls=[shrunk(0.55)],
     latex=r"2^{\lceil s/2\rceil}\le\mu(\mathcal H_{t_s+M})",
 )
-def iterated_doubling(sample: Sample) -> Relation:
+def iterated_doubling(sample: FiniteSample) -> Relation:
     """With s bad levels, the level set just above the last of them has at least 2^ceil(s/2) members."""
     return doubling(sample, finite_grid(sample))
+
+
+def most_bad(size: Any) -> Any:
+    return 3 * log(size)
+
+
+@symbolic_claim(
+    "mlsa/lemma-5.1/count",
+    given=GIVEN,
+    role="step",
+    controls=[shrunk(0.99)],
+    conditions=["Logarithms are natural."],
+    latex=r"2^{\lceil s/2\rceil}\le|\mathcal H|"
+    r"\implies s\le\frac{2\log|\mathcal H|}{\log2}\le3\log|\mathcal H|",
+)
+def count(s: Any, size: Any) -> Conclusion:
+    """2^⌈s/2⌉ ≤ |H| gives s ≤ 2 log|H|/log 2 ≤ 3 log|H|."""
+    assuming(2 ** ceil(s / 2) <= size)
+    solved = 2 * log(size) / log(2)
+    return {"taking logarithms": at_most(s, solved), "3 log|H|": at_most(solved, most_bad(size))}
+
+
+@symbolic_claim(
+    "mlsa/lemma-5.1/good-share",
+    given=GIVEN,
+    role="step",
+    controls=[control("a grid of 11 log|H| levels", shorter=11)],
+    latex=r"s\le3\log|\mathcal H|\implies\tfrac34|\mathcal T|\le|\mathcal T|-s",
+)
+def good_share(s: Any, size: Any, *, shorter: int = 12) -> Conclusion:
+    """With at most 3 log|H| bad levels, 3/4 of 12 log|H| levels are good: as printed, and with the grid's
+    length rounded down or up.
+    """
+    return mostly_good(s, most_bad(size), bounds.finite_levels(size) * ratio(shorter, 12))

@@ -1,14 +1,20 @@
 """Lemma 6.1: three quarters of the levels grow by at most a factor 2, for a bounded likelihood ratio."""
 
+from typing import Any
+
 from hypothesis import assume
 
-from verify import Relation, claim, shrunk
+from verify import Conclusion, Relation, claim, shrunk
+from verify.symbolic import symbolic_claim
 
-from .density_cases import densities
-from .growth import doubling, few_bad_levels, finite_grid
-from .oracle import FAMILY_READING, GRID_READING
-from .patterns import ladders
-from .sample import Sample
+from . import lemma_5_1
+from .support import bounds
+from .support.arithmetic import COUNT, DENSITIES, enough_good
+from .support.density_cases import densities
+from .support.finite_sample import FiniteSample
+from .support.growth import doubling, few_bad_levels, finite_grid
+from .support.oracle import FAMILY_READING, GRID_READING
+from .support.patterns import ladders
 
 CLASSES = {"sample": densities(ladders(), count_bits=1)}
 
@@ -21,7 +27,7 @@ CLASSES = {"sample": densities(ladders(), count_bits=1)}
     uses=["mlsa/lemma-f.1", "mlsa/lemma-6.1/doubling"],
     latex=r"|\{t\in\mathcal T:\mu(\mathcal P_{t+M})>2\mu(\mathcal P_{t-M})\}|\le|\mathcal T|/4",
 )
-def lemma(sample: Sample) -> Relation:
+def lemma(sample: FiniteSample) -> Relation:
     """If every log-likelihood ratio is at most M, then at least 3/4 of the levels M, ..., 12 M log|P|
     have μ(P_{t+M}) <= 2 μ(P_{t-M}).
     """
@@ -36,6 +42,19 @@ def lemma(sample: Sample) -> Relation:
     controls=[shrunk(0.55)],
     latex=r"2^{\lceil s/2\rceil}\le\mu(\mathcal P_{t_s+M})",
 )
-def iterated_doubling(sample: Sample) -> Relation:
+def iterated_doubling(sample: FiniteSample) -> Relation:
     """With s bad levels, the level set just above the last of them has at least 2^ceil(s/2) members."""
     return doubling(sample, finite_grid(sample))
+
+
+@symbolic_claim(
+    "mlsa/lemma-6.1/count",
+    given={"s": COUNT, "size": DENSITIES},
+    role="step",
+    controls=[shrunk(0.99)],
+    uses=["mlsa/lemma-5.1/count", "mlsa/lemma-5.1/good-share"],
+    latex=r"2^{\lceil s/2\rceil}\le|\mathcal P|\implies s\le3\log|\mathcal P|",
+)
+def count(s: Any, size: Any) -> Conclusion:
+    """2^⌈s/2⌉ ≤ |P| gives s ≤ 3 log|P|, so 3/4 of 12 log|P| levels are good under either rounding."""
+    return {**lemma_5_1.count(s, size), **enough_good(s, bounds.finite_levels(size))}

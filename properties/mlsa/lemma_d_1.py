@@ -1,6 +1,5 @@
 """Lemma D.1: a bounded loss sandwiches each leave-one-out level set between two full-sample ones."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -9,12 +8,10 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Conclusion, at_most, claim, control, enumerated, shrunk, subset
-from verify.reference import mlsa
 
-from .cases import small
-from .growth import neighbours, sandwich
-from .patterns import every_class
-from .sample import Sample
+from .support.finite_cases import classes_on_four_points, small, unlabelled
+from .support.finite_sample import FiniteSample
+from .support.growth import neighbours, sandwich
 
 samples = small(st.sampled_from(["zero_one", "absolute", "square"]))
 
@@ -27,41 +24,11 @@ samples = small(st.sampled_from(["zero_one", "absolute", "square"]))
     uses=["mlsa/lemma-d.1/eq-7"],
     latex=r"\mathcal H_{t-\Delta}\subseteq\mathcal H_{t,i}\subseteq\mathcal H_{t+\Delta}",
 )
-def lemma(sample: Sample, t: Any, *, gap: Any = 1) -> Conclusion:
+def lemma(sample: FiniteSample, t: Any, *, gap: Any = 1) -> Conclusion:
     """If 0 <= loss <= Δ, then H_{t-Δ} ⊆ H_{t,i} ⊆ H_{t+Δ} for every i and every t >= 0."""
     assume(sample.loss != "log" and t >= 0)
     sample.assume_bounded()
     return sandwich(sample, t, gap)
-
-
-@claim(
-    "mlsa/lemma-d.1/eq-7",
-    given={"sample": samples},
-    role="step",
-    controls=[shrunk(0.99), control("a gap of 3/4 of the bound on the loss", gap=0.75)],
-    latex=r"L_S(h^\star)-\Delta\le L_{S_{-i}}(h^\star_{-i})\le L_S(h^\star)",
-)
-def least_risks(sample: Sample, *, gap: Any = 1) -> Conclusion:
-    """Leaving one point out lowers the least risk by between 0 and Δ."""
-    assume(sample.loss != "log")
-    sample.assume_bounded()
-    left_out = (sample.risks[:, None] - sample.loss_table).min(axis=0)
-    return {
-        "lower": at_most(sample.best, left_out + gap * sample.M, informative=sample.best > 0),
-        "upper": at_most(left_out, sample.best, informative=sample.best > 0),
-    }
-
-
-def classes_on_four_points() -> Iterator[dict[str, Any]]:
-    """Under the 0-1 loss a label only renames the patterns, so the labels can all be 0."""
-    return ({"wrong": wrong} for points in range(1, 5) for wrong in every_class(points))
-
-
-def unlabelled(wrong: np.ndarray) -> Sample:
-    """One of the classes on at most 4 points, as a sample."""
-    rows, points = wrong.shape
-    assume(points <= 4 and len(mlsa.distinct(wrong)) == rows)
-    return Sample("zero_one", wrong, np.zeros(points, bool), np.ones(points, int), np.ones(rows, int))
 
 
 @enumerated(
@@ -83,3 +50,21 @@ def four_points(wrong: np.ndarray, *, gap: Any = 1) -> Conclusion:
         subset(inner[:, None], left_out, informative=moved),
         subset(left_out, outer[:, None], informative=moved),
     ]
+
+
+@claim(
+    "mlsa/lemma-d.1/eq-7",
+    given={"sample": samples},
+    role="step",
+    controls=[shrunk(0.99), control("a gap of 3/4 of the bound on the loss", gap=0.75)],
+    latex=r"L_S(h^\star)-\Delta\le L_{S_{-i}}(h^\star_{-i})\le L_S(h^\star)",
+)
+def least_risks(sample: FiniteSample, *, gap: Any = 1) -> Conclusion:
+    """Leaving one point out lowers the least risk by between 0 and Δ."""
+    assume(sample.loss != "log")
+    sample.assume_bounded()
+    left_out = (sample.risks[:, None] - sample.loss_table).min(axis=0)
+    return {
+        "lower": at_most(sample.best, left_out + gap * sample.M, informative=sample.best > 0),
+        "upper": at_most(left_out, sample.best, informative=sample.best > 0),
+    }

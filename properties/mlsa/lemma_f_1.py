@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from verify import Conclusion, at_most, claim, control, shrunk
 
-from .density_cases import densities, small_densities
-from .growth import sandwich
-from .patterns import scattered
-from .sample import Sample
+from .support.density_cases import densities, small_densities
+from .support.finite_sample import FiniteSample
+from .support.growth import sandwich
+from .support.patterns import scattered
 
 samples = small_densities() | densities(scattered(count_bits=1, copy_bits=0), count_bits=1)
 
@@ -25,7 +25,7 @@ samples = small_densities() | densities(scattered(count_bits=1, copy_bits=0), co
     uses=["mlsa/lemma-f.1/least-risks"],
     latex=r"\mathcal P_{t-M}\subseteq\mathcal P_{t,i}\subseteq\mathcal P_{t+M}",
 )
-def lemma(sample: Sample, t: Any, *, gap: Any = 1) -> Conclusion:
+def lemma(sample: FiniteSample, t: Any, *, gap: Any = 1) -> Conclusion:
     """If |log(p(x)/q(x))| <= M throughout, then P_{t-M} ⊆ P_{t,i} ⊆ P_{t+M} for every i and every t >= 0."""
     assume(sample.loss == "log" and t >= 0)
     sample.assume_bounded()
@@ -40,7 +40,7 @@ def lemma(sample: Sample, t: Any, *, gap: Any = 1) -> Conclusion:
     latex=r"L_S(p^\star)\le L_S(p^\star_{-i}),\quad "
     r"L_{S_{-i}}(p^\star_{-i})\le L_S(p^\star)+\log p^\star(x_i)",
 )
-def least_risks(sample: Sample) -> Conclusion:
+def least_risks(sample: FiniteSample) -> Conclusion:
     """Each of the two minimisers, with and without x_i, is no better than the other on the other's sample."""
     assume(sample.loss == "log")
     sample.assume_bounded()

@@ -8,11 +8,10 @@ from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, enumerated, number, ratio, shrunk
 
-from . import bounds
-from .cases import at_one_level, convex_losses
-from .growth import least_growth, neighbours
-from .lemma_d_1 import classes_on_four_points, unlabelled
-from .sample import Sample
+from .support import bounds
+from .support.finite_cases import at_one_level, classes_on_four_points, convex_losses, unlabelled
+from .support.finite_sample import FiniteSample
+from .support.growth import least_growth, neighbours
 
 LATEX = r"\mathrm{LOO}_S(\{\hat y_{t,i}\})\le\frac{%sC_g}{n}\bigl(\min_h L_S(h)+t+\Delta\bigr)"
 VOTES = at_one_level(st.just("zero_one"))
@@ -20,7 +19,7 @@ NOT_NEGATIVE = "The loss is not negative, as in Section 2.1."
 CONDITIONS = [NOT_NEGATIVE, "Tried with the counting measure, and the mean under square or absolute loss."]
 
 
-def _conclusion(sample: Sample, t: Any, gap: Any, factor: Any = 1, largest: bool = False) -> Relation:
+def _conclusion(sample: FiniteSample, t: Any, gap: Any, factor: Any = 1, largest: bool = False) -> Relation:
     sample.assume_bounded()
     (sizes,) = least_growth(sample, [t], gap)
     assume(sizes is not None)
@@ -42,7 +41,7 @@ def _conclusion(sample: Sample, t: Any, gap: Any, factor: Any = 1, largest: bool
     uses=["mlsa/assumption-3.1/mean", "mlsa/assumption-3.2", "mlsa/proposition-3.1/chain"],
     latex=LATEX % "",
 )
-def proposition(sample: Sample, t: Any, gap: Any, *, largest: bool = False) -> Relation:
+def proposition(sample: FiniteSample, t: Any, gap: Any, *, largest: bool = False) -> Relation:
     """Under Assumptions 3.1 and 3.2, the predictions at tolerance t lose at most C_g (L* + t + Δ) in all,
     where L* is the least empirical risk.
     """
@@ -58,7 +57,7 @@ def proposition(sample: Sample, t: Any, gap: Any, *, largest: bool = False) -> R
     latex=r"\mu(\mathcal H_{t-\Delta})\sum_i\ell(\hat y_{t,i},y_i)\le\dots"
     r"\le\mu(\mathcal H_{t+\Delta})(\min_h L_S(h)+t+\Delta)",
 )
-def chain(sample: Sample, t: Any, gap: Any) -> Conclusion:
+def chain(sample: FiniteSample, t: Any, gap: Any) -> Conclusion:
     """Each inequality in the first two displays of the proof of Proposition 3.1 holds."""
     assume(sample.loss in ("absolute", "square"))
     sample.assume_bounded()
@@ -85,7 +84,7 @@ def chain(sample: Sample, t: Any, gap: Any) -> Conclusion:
     uses=["mlsa/assumption-3.1/majority-vote"],
     latex=LATEX % "",
 )
-def for_the_vote(sample: Sample, t: Any, gap: Any, *, factor: int = 1) -> Relation:
+def for_the_vote(sample: FiniteSample, t: Any, gap: Any, *, factor: int = 1) -> Relation:
     """The conclusion of Proposition 3.1 holds for the majority vote under the 0-1 loss: given Assumption 3.2,
     the vote at tolerance t makes at most C_g (L* + t + Δ) errors, where L* is the least empirical risk.
 
@@ -107,7 +106,7 @@ def for_the_vote(sample: Sample, t: Any, gap: Any, *, factor: int = 1) -> Relati
     uses=["mlsa/assumption-3.1/majority-vote/repaired"],
     latex=LATEX % "2",
 )
-def for_the_vote_repaired(sample: Sample, t: Any, gap: Any) -> Relation:
+def for_the_vote_repaired(sample: FiniteSample, t: Any, gap: Any) -> Relation:
     """Under Assumption 3.2, the majority vote at tolerance t makes at most 2 C_g (L* + t + Δ) errors."""
     return for_the_vote(sample, t, gap, factor=2)
 

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 from verify import Conclusion, Relation, at_most, claim, control, enumerated, exp, ratio, shrunk
 from verify.reference import mlsa
 
-from .cases import geometric
-from .lemma_d_1 import classes_on_four_points
-from .patterns import bit_rows
+from .support.finite_cases import classes_on_four_points, geometric
+from .support.patterns import bit_rows
 
 
 @st.composite
@@ -35,11 +34,11 @@ def _binomial_sum(n: int, d: int) -> int:
     return sum(math.comb(n, k) for k in range(min(n, d) + 1))
 
 
-def _printed(n: int, d: int) -> Any:
+def exponential_bound(n: int, d: int) -> Any:
     return exp(d) * ratio(n, d) ** d
 
 
-def _counted(H: np.ndarray, d: int, bound: Callable[[int, int], Any]) -> Relation:
+def few_patterns(H: np.ndarray, d: int, bound: Callable[[int, int], Any]) -> Relation:
     assume(d % 1 == 0 and d >= max(1, mlsa.vc_dimension(H)))
     return at_most(len(mlsa.distinct(H)), bound(H.shape[1], int(d)), informative=H.shape[1] > 1)
 
@@ -56,8 +55,8 @@ def sauer(H: np.ndarray, d: int, *, short: int = 0) -> Conclusion:
     n = H.shape[1]
     assume(1 <= d <= n)
     return {
-        "patterns": _counted(H, d, lambda n, d: _binomial_sum(n, d - short)),
-        "binomial sum": at_most(_binomial_sum(n, int(d)), _printed(n, d), informative=n > 1),
+        "patterns": few_patterns(H, d, lambda n, d: _binomial_sum(n, d - short)),
+        "binomial sum": at_most(_binomial_sum(n, int(d)), exponential_bound(n, d), informative=n > 1),
     }
 
 
@@ -67,34 +66,3 @@ def four_points(wrong: np.ndarray) -> Relation:
     dimension.
     """
     return at_most(len(mlsa.distinct(wrong)), _binomial_sum(wrong.shape[1], mlsa.vc_dimension(wrong)))
-
-
-@claim(
-    "mlsa/lemma-4.1/sauer-for-any-d",
-    given=classes(),
-    role="step",
-    expect="refuted",
-    latex=r"|\mathcal H|_S|\le(en/d)^d",
-)
-def for_any_d(H: np.ndarray, d: int) -> Relation:
-    """For n >= 3, a class of VC dimension d has at most (en/d)^d patterns on n points.
-
-    The proof of Lemma 4.1 uses this, in Appendix D and in the sketch in Section 4. But d is the dimension on
-    the whole space and may exceed n, while (en/d)^d bounds the count only for d <= n. For example, a class of
-    dimension 6 can show all 8 patterns on 3 points, where the bound is 6.3. The lemma survives: (n + 1)^d
-    holds for every d, and it also covers n = 2, which the proof skips.
-    """
-    assume(H.shape[1] >= 3)
-    return _counted(H, d, _printed)
-
-
-@claim(
-    "mlsa/lemma-4.1/sauer-for-any-d/repaired",
-    given=classes(),
-    repairs="mlsa/lemma-4.1/sauer-for-any-d",
-    controls=[shrunk(0.99)],
-    latex=r"|\mathcal H|_S|\le(n+1)^d",
-)
-def for_any_d_repaired(H: np.ndarray, d: int) -> Relation:
-    """A class of VC dimension d has at most (n + 1)^d patterns on n points."""
-    return _counted(H, d, lambda n, d: (n + 1) ** d)

@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 
 from verify.properties.alo.support.literal_fit import Regression
 from verify.properties.alo.support.penalty import Penalty
-from verify.properties.mlsa.sample import Sample
+from verify.properties.mlsa.support.finite_sample import FiniteSample
 
 POSITIVE = st.floats(0.01, 10)
 
@@ -33,7 +33,7 @@ def samples(draw, losses):
         H, y, span = np.unique(draw(bits(size, n)), axis=0), draw(bits(n)), 1
     else:
         H, y, span = draw(numbers(size, n, low=0, high=1)), draw(numbers(n, low=0, high=1)), 1
-    return Sample(loss, H, y, np.ones(n, int), np.ones(len(H), int), span)
+    return FiniteSample(loss, H, y, np.ones(n, int), np.ones(len(H), int), span)
 
 
 def for_mlsa(losses):

@@ -19,7 +19,7 @@ from verify.checkers.tally import BodyFailed, Tally
 from verify.claims.loading import load_claims
 from verify.claims.results import FAILS
 from verify.claims.settings import Settings
-from verify.properties.mlsa.sample import Sample
+from verify.properties.mlsa.support.finite_sample import FiniteSample
 
 # The largest lhs/rhs known from outside this search: a built family, or random trials. 1 is a sharp bound.
 BEST_KNOWN = {
@@ -89,7 +89,7 @@ def strategy_of(given):
 def losses_in(strategy):
     cases = []
     drive(strategy, cases.append, cases=30, seed=0)
-    return sorted({case["sample"].loss for case in cases if isinstance(case.get("sample"), Sample)})
+    return sorted({case["sample"].loss for case in cases if isinstance(case.get("sample"), FiniteSample)})
 
 
 def contest(claims, settings):

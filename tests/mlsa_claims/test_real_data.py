@@ -11,7 +11,7 @@ from verify.checkers.confirm import inside_hypothesis
 from verify.checkers.judge import judge
 from verify.claims.settings import Settings
 from verify.properties.mlsa import corollary_4_1, corollary_5_1
-from verify.properties.mlsa.sample import Sample
+from verify.properties.mlsa.support.finite_sample import FiniteSample
 
 
 def check(body, **case):
@@ -38,7 +38,7 @@ def diabetes(repeats):
     models = [Ridge(alpha) for alpha in (0.01, 1, 100)] + [Lasso(alpha) for alpha in (1e-4, 1e-2)]
     models += [KNeighborsRegressor(k) for k in (1, 10)] + [DecisionTreeRegressor(max_depth=2, random_state=0)]
     H = np.array([model.fit(X[:100], y[:100]).predict(X[100:]).clip(0, 1) for model in models])
-    return Sample("square", H, y[100:], np.full(H.shape[1], repeats), np.ones(len(H), int))
+    return FiniteSample("square", H, y[100:], np.full(H.shape[1], repeats), np.ones(len(H), int))
 
 
 def test_corollary_5_1_with_fitted_regressors_on_diabetes():

@@ -6,11 +6,12 @@ import pytest
 
 from verify.checkers.judge import replay
 from verify.claims.plain import encode
-from verify.properties.mlsa import lemma_7_1, lemma_7_2, lemma_7_3, lemma_7_3_steps, lemma_b_1, theorem_b_1
-from verify.properties.mlsa.logistic_cases import Sample
+from verify.properties.mlsa import lemma_7_1, lemma_7_2, lemma_7_3, lemma_b_1, theorem_b_1
+from verify.properties.mlsa.lemma_7_3.proof import first_ratio_at_boundary
+from verify.properties.mlsa.support.logistic_cases import LogisticSample
 
 HALF = Fraction(1, 2)
-ONE_POINT = Sample(((1,),), (1,), (1,), Fraction(3, 5), 1)
+ONE_POINT = LogisticSample(((1,),), (1,), (1,), Fraction(3, 5), 1)
 
 
 def replayed(claim, **inputs):
@@ -24,8 +25,8 @@ OUTSIDE = {
     "a point outside the ellipsoid": (lemma_7_1.lemma_7_1, {"sample": ONE_POINT, "u": (2,)}),
     "a level above rR": (lemma_7_1.low_levels, {"sample": ONE_POINT, "u": (1,), "multiple": 2}),
     "a volume inside its error bar": (
-        lemma_7_3_steps.first_ratio_at_boundary,
-        {"sample": Sample(((HALF, HALF), (HALF, 0)), (1, -1), (1, 2), 200, 1)},
+        first_ratio_at_boundary,
+        {"sample": LogisticSample(((HALF, HALF), (HALF, 0)), (1, -1), (1, 2), 200, 1)},
     ),
     "a response beyond m": (theorem_b_1.theorem_b_1, {"X": [[1]], "y": [2], "m": 1}),
 }

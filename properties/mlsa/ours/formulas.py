@@ -4,7 +4,7 @@ from typing import Any
 
 from verify import log
 
-from .. import bounds
+from ..support import bounds
 
 # κ: the loss of the majority vote is at most this many times the mean loss of the voters.
 VOTE_FACTOR = 2

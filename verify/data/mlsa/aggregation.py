@@ -8,9 +8,9 @@ import numpy as np
 from ..dataset import Floats, Indices
 
 if TYPE_CHECKING:
-    from properties.mlsa import bounds
+    from properties.mlsa.support import bounds
 else:
-    from ...properties.mlsa import bounds
+    from ...properties.mlsa.support import bounds
 
 __all__ = ["Aggregation", "bounds", "mostly_whole", "tolerances"]
 

@@ -1,0 +1,1 @@
+"""The settings, formulas and cases that several results share."""
