@@ -7,11 +7,17 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Relation, claim, control, equal
+from verify import Relation, claim, control, equal, statement
 
 from .support.finite_cases import medians, small, tolerances
 from .support.finite_sample import FiniteSample
 from .support.oracle import MEDIAN_READING
+
+statement(
+    "mlsa/algorithm-1",
+    name="The MLSA algorithm",
+    title="Aggregate each leave-one-out level set, then take the median over the grid",
+)
 
 
 @claim(

@@ -8,11 +8,18 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Relation, at_most, claim, control, enumerated, number, ratio, shrunk
+from verify import Relation, at_most, claim, control, enumerated, number, ratio, shrunk, statement
 
 from .support.density_cases import small_densities
 from .support.finite_cases import convex_losses, small
 from .support.finite_sample import FiniteSample
+
+statement(
+    "mlsa/assumption-3.1",
+    name="Stable aggregation",
+    title="The loss of an aggregate is at most the mean loss of its members",
+)
+
 
 LATEX = (
     r"\ell(\mathrm{Agg}(\mathcal G,x),y)\le\frac{%s}{\mu(\mathcal G)}\int_{\mathcal G}\ell(h(x),y)\,\mu(dh)"
@@ -48,7 +55,13 @@ def mean(sample: FiniteSample, *, as_set: bool = False) -> Relation:
 votes = small(st.just("zero_one")).map(lambda sample: replace(sample, copies=np.minimum(sample.copies, 3)))
 
 
-@claim("mlsa/assumption-3.1/majority-vote", given={"sample": votes}, expect="refuted", latex=LATEX % "1")
+@claim(
+    "mlsa/assumption-3.1/majority-vote",
+    given={"sample": votes},
+    role="step",
+    expect="refuted",
+    latex=LATEX % "1",
+)
 def majority_vote(sample: FiniteSample, *, factor: Any = 1) -> Relation:
     """Majority vote satisfies Assumption 3.1 for the 0-1 loss under the counting measure: the loss of the
     vote is at most the mean loss of the voters.

@@ -5,11 +5,17 @@ from typing import Any
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Relation, at_most, claim, control
+from verify import Relation, at_most, claim, control, statement
 
 from .support.finite_cases import small, tolerances
 from .support.finite_sample import FiniteSample
 from .support.growth import neighbours
+
+statement(
+    "mlsa/assumption-3.2",
+    name="Local level-set growth",
+    title="H_{t,i} lies between H_{t-Δ} and H_{t+Δ}, whose measures are within a factor C_g",
+)
 
 
 @claim(

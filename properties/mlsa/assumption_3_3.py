@@ -5,13 +5,20 @@ from typing import Any
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Relation, claim, shrunk
+from verify import Relation, claim, finding, shrunk, statement
 
 from .support.bounds import finite_levels
 from .support.finite_cases import bounded
 from .support.finite_sample import FiniteSample
 from .support.growth import few_bad_levels
 from .support.patterns import ladders
+
+statement(
+    "mlsa/assumption-3.3",
+    name="Grid growth condition",
+    title="A share ρ > 1/2 of the grid's levels meets Assumption 3.2",
+)
+
 
 GRIDS = {
     "sample": bounded(st.sampled_from(["zero_one", "absolute"]), ladders(), count_bits=1),
@@ -56,3 +63,12 @@ def spaced_grid(sample: FiniteSample, start: Any, spacing: Any, extra: int) -> R
     """
     assume(spacing >= 1)
     return any_grid(sample, start, spacing, extra)
+
+
+finding(
+    "The remark after Assumption 3.3 fails for grids that are finer than Δ",
+    severity="slip",
+    shown_by=[any_grid],
+    repair="Ask that the levels start at Δ and lie at least Δ apart, as they do in every grid that the "
+    "paper uses.",
+)

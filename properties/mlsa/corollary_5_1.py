@@ -4,9 +4,10 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Relation, at_most, ceil, claim, control, equal, floor, log, shrunk
+from verify import Relation, at_most, ceil, claim, control, equal, finding, floor, log, shrunk, statement
 from verify.symbolic import any_of, symbolic_claim
 
+from .corollary_4_1 import constants as vc_constants
 from .ours.formulas import with_factor_rho
 from .support import bounds
 from .support.arithmetic import CLASS_SIZE, POSITIVE, RISK, from_theorem, unrounded
@@ -14,6 +15,14 @@ from .support.finite_cases import bounded, convex_losses, finite_middle, medians
 from .support.finite_sample import FiniteSample
 from .support.oracle import FAMILY_READING, GRID_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
 from .support.patterns import tiers
+
+statement(
+    "mlsa/corollary-5.1",
+    name="Bound for convex losses",
+    title="For a finite class and a convex loss of at most M, n LOO ≤ 8 L* + 104 M log|H|",
+    main=True,
+)
+
 
 CASES = {"sample": bounded(convex_losses, tiers(finite_middle, copy_bits=12, widest=2)), "median": medians}
 
@@ -125,3 +134,13 @@ def rounded_up_repaired(best: Any, M: Any, size: Any, *, bound: Any = with_facto
     """With the factor ρ, Theorem 3.1 gives 8 L* + 104 M log|H| on the grid that is rounded up."""
     derived = from_theorem(best, ceil(bounds.finite_levels(size)), M, bound=bound)
     return at_most(derived, bounds.corollary_5_1(best, M, size))
+
+
+finding(
+    "With the grids' lengths rounded up, the last step to the constants fails at small sizes",
+    severity="remark",
+    shown_by=[vc_constants.rounded_up, rounded_up],
+    affects=["mlsa/corollary-4.1", "mlsa/corollary-5.1", "mlsa/corollary-6.1", "mlsa/lemma-6.2"],
+    repair="Round the lengths down. Rounded up, the constants follow from two refinements of ours, which "
+    "are tested but not machine-proved (mlsa/theorem-3.1/factor-rho and mlsa/telescoping-bound).",
+)

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Conclusion, Relation, at_most, claim, control, exp, log, ratio, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, exp, finding, log, ratio, shrunk, statement
 from verify.symbolic import assuming, integers, symbolic_claim
 
 from .sauer import classes, exponential_bound, few_patterns
@@ -18,6 +18,13 @@ from .support.finite_sample import FiniteSample
 from .support.growth import doubling, few_bad_levels, whole_grid
 from .support.oracle import GRID_READING
 from .support.patterns import ladders, trees
+
+statement(
+    "mlsa/lemma-4.1",
+    name="Grid growth for VC classes",
+    title="For VC dimension d, 3/4 of the levels 1, ..., 24 d log n at most double",
+)
+
 
 CLASSES = vc_classes(trees(), count_bits=1)
 LATEX = r"|\{t\le 24d\log n:\mu(\mathcal H_{t+1})>2\mu(\mathcal H_{t-1})\}|\le|\mathcal T|/4"
@@ -73,6 +80,14 @@ def unprojected(sample: FiniteSample, d: int) -> Relation:
     return few_bad_levels(sample, _grid(sample, d))
 
 
+finding(
+    "Lemma 4.1 must count patterns on the sample, not members of the class",
+    severity="remark",
+    shown_by=[unprojected],
+    repair="Say in the lemma that H is restricted to the sample, as Section 4 and the proof already do.",
+)
+
+
 @claim(
     "mlsa/lemma-4.1/doubling",
     given=CLASSES,
@@ -114,6 +129,14 @@ def for_any_d(H: np.ndarray, d: int) -> Relation:
 def for_any_d_repaired(H: np.ndarray, d: int) -> Relation:
     """A class of VC dimension d has at most (n + 1)^d patterns on n points."""
     return few_patterns(H, d, lambda n, d: (n + 1) ** d)
+
+
+finding(
+    "The proof of Lemma 4.1 uses Sauer's (en/d)^d, which needs d ≤ n",
+    severity="slip",
+    shown_by=[for_any_d],
+    repair="Use (n + 1)^d. It gives the same 6 d log n bad levels for every d, and for n = 2 too.",
+)
 
 
 def most_bad(d: Any, n: Any) -> Any:

@@ -4,7 +4,7 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, ceil, claim, control, log, ratio, shrunk
+from verify import Conclusion, Relation, at_most, ceil, claim, control, log, ratio, shrunk, statement
 from verify.symbolic import assuming, symbolic_claim
 
 from .support import bounds
@@ -14,6 +14,13 @@ from .support.finite_sample import FiniteSample
 from .support.growth import doubling, few_bad_levels, finite_grid
 from .support.oracle import FAMILY_READING, GRID_READING
 from .support.patterns import ladders
+
+statement(
+    "mlsa/lemma-5.1",
+    name="Grid growth for bounded losses",
+    title="For a loss of at most M, 3/4 of the levels M, ..., 12 M log|H| at most double",
+)
+
 
 CLASSES = {"sample": bounded(convex_losses, ladders(), count_bits=1)}
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Conclusion, Relation, claim, shrunk
+from verify import Conclusion, Relation, claim, shrunk, statement
 from verify.symbolic import symbolic_claim
 
 from . import lemma_5_1
@@ -15,6 +15,13 @@ from .support.finite_sample import FiniteSample
 from .support.growth import doubling, few_bad_levels, finite_grid
 from .support.oracle import FAMILY_READING, GRID_READING
 from .support.patterns import ladders
+
+statement(
+    "mlsa/lemma-6.1",
+    name="Grid growth for densities",
+    title="For log-ratios up to M, 3/4 of the levels M, ..., 12 M log|P| at most double",
+)
+
 
 CLASSES = {"sample": densities(ladders(), count_bits=1)}
 

@@ -3,13 +3,33 @@
 from fractions import Fraction
 from typing import Any
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, log, maximum, number, shrunk, sqrt
+from verify import (
+    Conclusion,
+    Relation,
+    at_most,
+    claim,
+    control,
+    equal,
+    log,
+    maximum,
+    number,
+    shrunk,
+    sqrt,
+    statement,
+)
 from verify.symbolic import integers, reals, symbolic_claim
 
 from .support import bounds
 from .support.arithmetic import POSITIVE
 from .support.logistic_cases import SMALL, LogisticSample, Vector, on_the_axes, samples, with_points
 from .support.logistic_setting import SETTING, setting_of
+
+statement(
+    "mlsa/lemma-7.2",
+    name="Volume of a level set",
+    title="For logistic regression, log(1/μ_B(H_{rR})) ≤ d log(8 ∨ 2nrR)",
+)
+
 
 TEXT_RADIUS = "R_B = √n rR + √(rR), as Section 7 defines it."
 

@@ -13,8 +13,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, at_most, control, enumerated, equal, shrunk
+from verify import Conclusion, at_most, control, enumerated, equal, finding, shrunk, statement
 from verify.reference.mlsa import mlsa_predict
+
+statement(
+    "mlsa/lemma-b.1",
+    name="From LOO to expected risk",
+    title="A leave-one-out bound on every sequence bounds the expected risk",
+)
+
 
 ATOMS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 LONGEST = 5
@@ -187,3 +194,11 @@ def position_bound(
     risks = found.expect(found.held_out, weights)
     bound = C * found.best_risk(weights) + Fraction(1, n + 1)
     return at_most(sum(risks) / (n + 1) if shuffled else risks[-1], bound, informative=bound < 1)
+
+
+finding(
+    "Lemma B.1 needs an algorithm that cannot see the position of the held-out point",
+    severity="remark",
+    shown_by=[sees_position],
+    repair='None is needed: the lemma calls the covariates a "multiset", and MLSA uses no order.',
+)

@@ -5,12 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, equal, shrunk, statement
 from verify.reference.vaw import pseudoinverse, vaw_fit
 from verify.symbolic import assuming, matrices, reals, symbolic_claim, unequal
 
 from .support.arithmetic import FULL_RANK, gram_inverse
 from .support.regression_cases import DESIGNS, Matrix, rational
+
+statement(
+    "mlsa/lemma-b.2", name="Range of a leverage", title="Every leverage x_i' A⁺ x_i lies between 0 and 1"
+)
 
 
 @claim(

@@ -7,11 +7,16 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Conclusion, at_most, claim, control, enumerated, shrunk, subset
+from verify import Conclusion, at_most, claim, control, enumerated, shrunk, statement, subset
 
 from .support.finite_cases import classes_on_four_points, small, unlabelled
 from .support.finite_sample import FiniteSample
 from .support.growth import neighbours, sandwich
+
+statement(
+    "mlsa/lemma-d.1", name="Level-set sandwich", title="For a loss in [0, Δ], H_{t-Δ} ⊆ H_{t,i} ⊆ H_{t+Δ}"
+)
+
 
 samples = small(st.sampled_from(["zero_one", "absolute", "square"]))
 

@@ -7,12 +7,19 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Conclusion, at_most, claim, control, shrunk
+from verify import Conclusion, at_most, claim, control, shrunk, statement
 
 from .support.density_cases import densities, small_densities
 from .support.finite_sample import FiniteSample
 from .support.growth import sandwich
 from .support.patterns import scattered
+
+statement(
+    "mlsa/lemma-f.1",
+    name="Sandwich for the log loss",
+    title="For log-ratios of at most M, P_{t-M} ⊆ P_{t,i} ⊆ P_{t+M}",
+)
+
 
 samples = small_densities() | densities(scattered(count_bits=1, copy_bits=0), count_bits=1)
 

@@ -6,12 +6,19 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Conclusion, Relation, at_most, claim, control, enumerated, number, ratio, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, enumerated, number, ratio, shrunk, statement
 
 from .support import bounds
 from .support.finite_cases import at_one_level, classes_on_four_points, convex_losses, unlabelled
 from .support.finite_sample import FiniteSample
 from .support.growth import least_growth, neighbours
+
+statement(
+    "mlsa/proposition-3.1",
+    name="Bound at one tolerance",
+    title="At a level that meets Assumption 3.2, n LOO ≤ C_g (L* + t + Δ)",
+)
+
 
 LATEX = r"\mathrm{LOO}_S(\{\hat y_{t,i}\})\le\frac{%sC_g}{n}\bigl(\min_h L_S(h)+t+\Delta\bigr)"
 VOTES = at_one_level(st.just("zero_one"))

@@ -8,11 +8,17 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Conclusion, Relation, at_most, claim, control, enumerated, exp, ratio, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, enumerated, exp, ratio, shrunk, statement
 from verify.reference import mlsa
 
 from .support.finite_cases import classes_on_four_points, geometric
 from .support.patterns import bit_rows
+
+statement(
+    "mlsa/sauer",
+    name="Sauer's lemma",
+    title="A class of VC dimension d ≤ n has at most (en/d)^d patterns on n points",
+)
 
 
 @st.composite

@@ -8,12 +8,18 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, equal, shrunk, statement
 from verify.reference.vaw import VawFit, vaw_fit
 from verify.symbolic import assuming, matrices, reals, symbolic_claim
 
 from .support.arithmetic import FULL_RANK, gram_inverse
 from .support.regression_cases import DESIGNS, Matrix, rational, regressions
+
+statement(
+    "mlsa/theorem-b.1",
+    name="Vovk-Azoury-Warmuth bound",
+    title="The shrunk least-squares predictor has n LOO ≤ 2 RSS + 2 m² rank(A)",
+)
 
 
 def fitted(X: Matrix, y: list[Any], m: Any) -> tuple[Any, VawFit]:

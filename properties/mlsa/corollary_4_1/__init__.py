@@ -7,15 +7,26 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Relation, at_most, claim, enumerated, maximum, shrunk
+from verify import Relation, at_most, claim, enumerated, finding, maximum, shrunk, statement
 from verify.reference import mlsa
 
+from .. import assumption_3_1, proposition_3_1
 from ..support import bounds
 from ..support.finite_cases import labelled, medians, projected, vc_classes, vc_middle, with_median
 from ..support.finite_sample import FiniteSample
 from ..support.growth import whole_grid
 from ..support.oracle import GRID_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
 from ..support.patterns import Pattern, tiers
+from ..theorem_3_1 import majority_vote
+
+statement(
+    "mlsa/corollary-4.1",
+    name="Bound for VC classes",
+    title="With the majority vote and VC dimension d, n LOO ≤ 8 L* + 200 d log n",
+    main=True,
+    files=["constants.py"],
+)
+
 
 CASES = with_median(vc_classes(tiers(vc_middle, copy_bits=0, widest=10)))
 LATEX = r"\mathrm{LOO}_S(\{\hat y_i\})\le\frac8n\min_h L_S(h)+\frac{200}n d\log n"
@@ -40,12 +51,26 @@ LATEX = r"\mathrm{LOO}_S(\{\hat y_i\})\le\frac8n\min_h L_S(h)+\frac{200}n d\log 
 def corollary(sample: FiniteSample, d: int, median: str, *, blind: bool = False) -> Relation:
     """For VC dimension d and n >= 2, MLSA with the majority vote and the grid 1, ..., 24 d log n makes at
     most 8 L* + 200 d log n errors.
+
+    The printed proof applies Theorem 3.1 to the vote, which does not meet Assumption 3.1. The bound follows
+    from another argument (mlsa/telescoping-bound/corollary-4.1).
     """
     sample.assume_vc_dimension(d)
     sample.assume_bounded()
     assume((sample.copies == 1).all())
     bound = bounds.corollary_4_1(sample.best, d, sample.n)
     return oracle_inequality(sample, bounds.vc_levels(d, sample.n), median, bound, blind)
+
+
+finding(
+    "The proof of Corollary 4.1 needs Assumption 3.1, which the majority vote does not meet",
+    severity="gap",
+    shown_by=[assumption_3_1.majority_vote, proposition_3_1.for_the_vote, majority_vote.for_the_vote],
+    affects=["mlsa/corollary-4.1"],
+    repair="The vote meets it with a factor 2, which turns 8 and 200 into 16 and 400. A telescoping "
+    "argument of ours, written out and tested but not machine-proved, keeps the printed constants "
+    "(mlsa/telescoping-bound).",
+)
 
 
 def for_stumps(X: np.ndarray, y: np.ndarray, blind: bool = False) -> Relation:
@@ -114,3 +139,11 @@ def one_point(sample: FiniteSample, median: str) -> Relation:
     assume(len(mlsa.distinct(sample.H)) == len(sample.H))
     levels = maximum(1, bounds.vc_levels(1, sample.n))
     return oracle_inequality(sample, levels, median, bounds.corollary_4_1(sample.best, 1, sample.n))
+
+
+finding(
+    "Corollary 4.1 does not exclude n = 1, where its grid is empty",
+    severity="slip",
+    shown_by=[one_point],
+    repair="Add n ≥ 2 to the statement.",
+)

@@ -6,7 +6,7 @@ from typing import Any
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Relation, at_most, claim, log, shrunk
+from verify import Relation, at_most, claim, finding, log, shrunk, statement
 
 from ..support import bounds
 from ..support.density_cases import hard_densities, on_cells
@@ -14,6 +14,15 @@ from ..support.finite_cases import medians
 from ..support.finite_sample import FiniteSample
 from ..support.growth import finite_grid
 from ..support.oracle import FAMILY_READING, GRID_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
+
+statement(
+    "mlsa/corollary-6.1",
+    name="Bound for density estimation",
+    title="For densities with log-ratios of at most M, n LOO ≤ 8 L* + 104 M log|P|",
+    main=True,
+    files=["constants.py", "total_mass.py"],
+)
+
 
 LATEX = r"\mathrm{LOO}_S(\{\hat p_i\})\le\frac8n\min_p L_S(p)+\frac{104}n M\log|\mathcal P|"
 CELLS = "Each density is constant on cells of Lebesgue measure `cell`; H lists its values."
@@ -54,6 +63,15 @@ def corollary(sample: FiniteSample, cell: Any, median: str, *, blind: bool = Fal
     return replace(relation, informative=relation.informative and bool(beats_uniform))
 
 
+finding(
+    "Corollary 6.1 fails for densities above 1",
+    severity="false",
+    shown_by=[corollary],
+    repair="Require p(x_i) ≤ 1, as holds for mass functions, so that the loss is not negative. Or measure "
+    "the loss from the class's largest density at each point, which leaves the algorithm unchanged.",
+)
+
+
 @claim(
     "mlsa/corollary-6.1/repaired",
     given=ANY_DENSITIES,
@@ -61,7 +79,7 @@ def corollary(sample: FiniteSample, cell: Any, median: str, *, blind: bool = Fal
     repairs="mlsa/corollary-6.1",
     controls=[shrunk(0.14), IGNORES_LABELS],
     conditions=[CELLS, GRID_READING, MEDIAN_READING, FAMILY_READING],
-    uses=["mlsa/assumption-3.1/mean", "mlsa/lemma-6.1", "mlsa/theorem-3.1"],
+    uses=["mlsa/assumption-3.1/mean", "mlsa/lemma-6.1", "mlsa/theorem-3.1/log-loss"],
     latex=LATEX + r"\quad\text{if every }p(x_i)\le1",
 )
 def repaired(sample: FiniteSample, cell: Any, median: str, *, blind: bool = False) -> Relation:

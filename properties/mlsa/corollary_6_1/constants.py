@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from verify import Relation, floor, shrunk
+from verify import Relation, finding, floor, shrunk
 from verify.symbolic import reals, symbolic_claim
 
 from .. import corollary_5_1
+from ..corollary_4_1 import constants as vc_constants
 from ..support.arithmetic import DENSITIES, POSITIVE, unrounded
 
 # Densities above 1 make the risk negative.
@@ -55,3 +56,12 @@ def plus_one(best: Any, M: Any, size: Any) -> Relation:
 def plus_one_repaired(best: Any, M: Any, size: Any) -> Relation:
     """With the grid's length rounded down, Theorem 3.1 gives 8 L* + 104 M log|P| for all |P| ≥ 2."""
     return corollary_5_1.absorbed(best, M, size, floor)
+
+
+finding(
+    "The last step to the constants 200 and 104 fails for two points or two hypotheses",
+    severity="slip",
+    shown_by=[vc_constants.plus_one, corollary_5_1.plus_one, plus_one],
+    affects=["mlsa/corollary-4.1", "mlsa/corollary-5.1", "mlsa/corollary-6.1", "mlsa/lemma-6.2"],
+    repair="Round the grid's length down. The step is then proved for every size.",
+)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from verify import Relation, claim, control, equal
+from verify import Relation, claim, control, equal, finding
 
 from ..support.density_cases import cyclic_shifts
 from ..support.finite_cases import medians
@@ -58,3 +58,13 @@ def total_mass(sample: FiniteSample, median: str) -> Relation:
 def total_mass_at_one_level(sample: FiniteSample, t: Any, *, occurrences: int = 1) -> Relation:
     """At a single tolerance, before the median, the predicted masses sum to 1."""
     return _total_mass(sample, [t], "upper", occurrences)
+
+
+finding(
+    "The predictor of Section 6 need not have total mass 1",
+    severity="remark",
+    shown_by=[total_mass],
+    affects=["mlsa/corollary-6.1", "mlsa/lemma-6.2"],
+    repair="Say that Section 6 bounds the log loss of an unnormalised predictor. The paper claims no more "
+    "than that.",
+)

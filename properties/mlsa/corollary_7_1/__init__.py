@@ -5,14 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from verify import Conclusion, Relation, at_most, claim, control, log, ratio, shrunk
+from verify import Conclusion, Relation, at_most, claim, control, log, ratio, shrunk, statement
 
 from ..support import bounds
 from ..support.logistic_cases import LogisticSample, samples
 from ..support.logistic_setting import GRID, SETTING, LogisticSetting, loss, setting_of
 
+statement(
+    "mlsa/corollary-7.1",
+    name="Bound for logistic regression",
+    title="For logistic regression on a ball, n LOO ≤ 8 L* + 136 Δ d log(8 ∨ 2nrR)",
+    main=True,
+    files=["proof.py", "predictor.py"],
+)
+
+
 ANY_MEDIAN = "Any median is allowed. The lower one is taken, as it loses most."
-USES = ["mlsa/lemma-7.3", "mlsa/corollary-7.1/single-level", "mlsa/theorem-3.1"]
+USES = ["mlsa/lemma-7.3/any-reading/repaired", "mlsa/corollary-7.1/single-level", "mlsa/theorem-3.1/log-loss"]
 
 LARGE = samples(digits=(3, 6), margins=(-1, 1.7))
 NEARLY_REALISABLE = samples(digits=(4.5, 6), margins=(0.7, 1.7), separable=True)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, at_most, claim, control, ratio
+from verify import Conclusion, at_most, claim, control, finding, ratio
 
 from ..support.logistic_cases import LogisticSample, samples
 from ..support.logistic_setting import GRID, SETTING, LogisticSetting, setting_of
@@ -66,3 +66,11 @@ def any_median(sample: LogisticSample) -> Conclusion:
 def midpoint_median(sample: LogisticSample, *, median: Any = LogisticSetting.median) -> Conclusion:
     """With the midpoint of the two medians, the probabilities that MLSA gives the two labels sum to 1."""
     return labels_sum_to_one(sample, median)
+
+
+finding(
+    "With an upper or lower median, the two labels' probabilities need not sum to 1",
+    severity="remark",
+    shown_by=[any_median],
+    repair="Take the midpoint of the two medians of an even grid. The bound does not depend on the choice.",
+)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Relation, claim, ratio, shrunk
+from verify import Relation, claim, ratio, shrunk, statement
 from verify.reference import mlsa
 
 from ..support import bounds
@@ -15,6 +15,14 @@ from ..support.density_cases import smoothed_by_any_epsilon, unbounded
 from ..support.finite_cases import medians
 from ..support.finite_sample import FiniteSample
 from ..support.oracle import FAMILY_READING, GRID_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
+
+statement(
+    "mlsa/lemma-6.2",
+    name="Smoothed densities",
+    title="After smoothing by ε, n LOO ≤ 8 (L* + 13 M_ε log|P|) + 16 n ε for any finite P",
+    files=["proof.py", "constants.py"],
+)
+
 
 CONDITIONS = [
     "Reading: the lemma names no grid; it is that of Corollary 6.1, with M_ε for M.",
@@ -61,7 +69,7 @@ def _inequality(sample: FiniteSample, epsilon: Any, median: str, bound: Any, bli
     uses=[
         "mlsa/assumption-3.1/mean",
         "mlsa/lemma-6.1",
-        "mlsa/theorem-3.1",
+        "mlsa/theorem-3.1/log-loss",
         "mlsa/lemma-6.2/ratio",
         "mlsa/lemma-6.2/smoothed-risk",
     ],

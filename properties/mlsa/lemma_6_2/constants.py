@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from verify import Relation, at_most, ceil, control, equal, log, shrunk
+from verify import Relation, at_most, ceil, control, equal, finding, log, shrunk
 from verify.symbolic import all_of, any_of, integers, symbolic_claim
 
 from ..ours.formulas import with_factor_rho
@@ -90,3 +90,12 @@ def constant_112_repaired(
     gap, levels = bounds.smoothed_gap(1 / n, size, symbols), ceil(bounds.finite_levels(size))
     derived = from_theorem(best + n * point_cost(1 / n), levels, gap, bound=bound)
     return at_most(derived, bounds.lemma_6_2_second(best, size, symbols, n))
+
+
+finding(
+    "The step to Lemma 6.2's constant 112 fails for two or three densities and n ≤ 8",
+    severity="slip",
+    shown_by=[constant_112],
+    repair="Keep the factor ρ that the proof of Theorem 3.1 gives away (mlsa/theorem-3.1/factor-rho). It "
+    "turns 8 into 6, and the 112 then follows in every case.",
+)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, at_most, claim, control, number, ratio, shrunk, sqrt
+from verify import Conclusion, at_most, claim, control, finding, number, ratio, shrunk, sqrt, statement
 
 from ..support.logistic_cases import (
     SMALL,
@@ -21,6 +21,14 @@ from ..support.logistic_cases import (
     with_points,
 )
 from ..support.logistic_setting import SETTING, LogisticSetting, setting_of
+
+statement(
+    "mlsa/lemma-7.1",
+    name="Half an ellipsoid",
+    title="The logistic level set H_{rR} holds at least half of an ellipsoid about θ*",
+    files=["proof.py"],
+)
+
 
 POINTS = with_points(SMALL | SMALL.map(with_both_labels), "u")
 
@@ -82,6 +90,7 @@ def half_volume(sample: LogisticSample, *, shift: Any = 0) -> Conclusion:
 
 @claim(
     "mlsa/lemma-7.1/every-level",
+    role="reading",
     given=with_points(samples(digits=(0, 2)), "u", multiple=scales(-1, 2)),
     expect="refuted",
     conditions=[*SETTING, 'The lemma\'s "corresponding empirical-risk level set" is H_t.'],
@@ -102,6 +111,14 @@ def every_level(sample: LogisticSample, u: Vector, multiple: Any) -> Conclusion:
     assume(multiple >= 0)
     t = number(multiple) * S.rR
     return in_level_set(S, in_half_ellipsoid(S, u, t), t, informative=any(u))
+
+
+finding(
+    "A sentence in Lemma 7.1 puts the half ellipsoid in H_t for every t; it can leave H_A",
+    severity="slip",
+    shown_by=[every_level],
+    repair="Limit the sentence to t ≤ rR. The lemma's display, and the rest of the paper, use only t = rR.",
+)
 
 
 @claim(

@@ -6,7 +6,20 @@ from typing import Any
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, exp, log, number, ratio, shrunk
+from verify import (
+    Conclusion,
+    Relation,
+    at_most,
+    claim,
+    control,
+    equal,
+    exp,
+    finding,
+    log,
+    number,
+    ratio,
+    shrunk,
+)
 from verify.symbolic import assuming, matrices, reals, symbolic_claim
 
 from ..support.arithmetic import POSITIVE
@@ -171,3 +184,11 @@ def exactly_half_if_cut(positives: int, negatives: int, odds: Any, *, may_vanish
     """If ∇L_S(θ*) ≠ 0, then E_t^< has exactly half the volume of E_t."""
     assume(may_vanish or slope_at_boundary(positives, negatives, odds) != 0)
     return exactly_half(positives, negatives, odds)
+
+
+finding(
+    'The proof of Lemma 7.1 says "exactly half" where the cut may remove nothing',
+    severity="slip",
+    shown_by=[exactly_half],
+    repair='Write "at least half", as the lemma itself does.',
+)

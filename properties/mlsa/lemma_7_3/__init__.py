@@ -9,11 +9,19 @@ from typing import Any
 import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, ceil, claim, control, floor, number, shrunk
+from verify import Conclusion, Relation, at_most, ceil, claim, control, floor, number, shrunk, statement
 
 from ..support import bounds
 from ..support.logistic_cases import LogisticSample, on_the_axes, samples
 from ..support.logistic_setting import GRID, SETTING, LogisticSetting, setting_of
+
+statement(
+    "mlsa/lemma-7.3",
+    name="Grid growth for logistic loss",
+    title="Under μ_B, 3/4 of the levels Δ, ..., 16 Δ d log(2nrR) at most double",
+    files=["proof.py", "constants.py"],
+)
+
 
 NULL_IS_BAD = "A level with μ_B(H_{t-Δ}) = 0 has no growth ratio, and counts as bad."
 GROWTH_ONLY = (

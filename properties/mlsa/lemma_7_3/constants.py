@@ -5,11 +5,25 @@ These steps see n, r and R only through their product.
 
 from typing import Any
 
-from verify import Conclusion, Relation, at_most, ceil, control, equal, exp, less_than, log, number, shrunk
+from verify import (
+    Conclusion,
+    Relation,
+    at_most,
+    ceil,
+    control,
+    equal,
+    exp,
+    finding,
+    less_than,
+    log,
+    number,
+    shrunk,
+)
 from verify.symbolic import all_of, assuming, integers, reals, symbolic_claim
 
 from ..support import bounds
 from ..support.arithmetic import COUNT, mostly_good
+from . import any_reading, lemma_7_3
 
 GIVEN = {"d": integers(1), "nrR": reals(above=0)}
 
@@ -58,6 +72,16 @@ def count_repaired(s: Any, d: Any, nrR: Any) -> Conclusion:
     return {"taking logarithms": at_most(s, solved), "4 D": less_than(solved, most_bad(d, nrR))}
 
 
+finding(
+    "The count of bad levels in the proof of Lemma 7.3 drops a factor 1/log 2",
+    severity="gap",
+    minor=True,
+    shown_by=[count],
+    repair="Keep the factor. The count is still below the 4 d log(8 ∨ 2nrR) that the proof needs, and this "
+    "is proved.",
+)
+
+
 @symbolic_claim(
     "mlsa/lemma-7.3/plus-two",
     given=GIVEN,
@@ -103,3 +127,12 @@ def good_share_repaired(s: Any, d: Any, nrR: Any, *, levels: Any = bounds.coroll
     the grid's length rounded down or up.
     """
     return mostly_good(s, most_bad(d, nrR), levels(d, nrR, 1, 1))
+
+
+finding(
+    'Lemma 7.3 fails when 2nrR is near 1, because an "8 ∨" is missing from its grid',
+    severity="false",
+    minor=True,
+    shown_by=[lemma_7_3, any_reading, good_share],
+    repair="End the grid at 16 Δ d log(8 ∨ 2nrR). Corollary 7.1 already does, so it is not affected.",
+)

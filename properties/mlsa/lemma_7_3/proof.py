@@ -17,6 +17,7 @@ from verify import (
     control,
     enumerated,
     equal,
+    finding,
     less_than,
     log,
     maximum,
@@ -111,6 +112,15 @@ def sandwich(sample: LogisticSample, u: Vector, v: Vector, *, overhang: bool = T
     return at_most(abs(moved), S.reach if overhang else S.rR, error=S.rounding * (10 + S.best))
 
 
+finding(
+    "Lemma 7.3 is stated with one Δ, and proved with a Δ that is larger by 1",
+    severity="slip",
+    shown_by=[loss_below_gap],
+    repair='Add the "1 +" to the statement, as Corollary 7.1 does. The smaller Δ would do too, since only '
+    "the range of a point's loss matters.",
+)
+
+
 NULL_LEVELS = {"sample": samples(digits=(0, 2))}
 
 
@@ -149,6 +159,14 @@ def first_ratio_at_boundary(sample: LogisticSample, *, interior: bool = False) -
     """μ_B(H_0) > 0 if ∇L_S(θ*) ≠ 0."""
     assume(interior or any(setting_of(sample).slope_at_optimum))
     return first_ratio(sample)
+
+
+finding(
+    "The growth ratio in Lemma 7.3 can have a zero denominator at the first level",
+    severity="remark",
+    shown_by=[first_ratio],
+    repair="Say that such a level counts as bad, as it already does in the proof.",
+)
 
 
 @claim(
@@ -211,3 +229,11 @@ def weak_doubling(volumes: tuple[int, ...], *, base: Any = 2) -> Conclusion:
     """μ_B(H_{t_{2ℓ-1}+Δ}) ≥ 2^(ℓ-1) μ_B(H_{t_1+Δ}) for ℓ = 1, ..., ⌈s/2⌉, which is all the proof needs."""
     lhs, rhs = doubled(volumes, base)
     return at_most(lhs, rhs, informative=len(rhs) > 1)
+
+
+finding(
+    "A strict inequality in the proof of Lemma 7.3 is an equality in its first case",
+    severity="slip",
+    shown_by=[doubling],
+    repair="Write ≥ for >. The count of bad levels is unchanged.",
+)

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Conclusion, Relation, at_most, ceil, claim, control, floor, log, number, shrunk
+from verify import Conclusion, Relation, at_most, ceil, claim, control, floor, log, number, shrunk, statement
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
 from .. import corollary_4_1
@@ -18,6 +18,13 @@ from ..support.growth import neighbours
 from ..support.oracle import FAMILY_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
 from ..support.patterns import Pattern, ladders, tiers
 from .formulas import NOT_IN_THE_PAPER, VOTE_FACTOR, doublings, telescoping, vote_bound
+
+statement(
+    "mlsa/telescoping-bound",
+    name="Telescoping bound (ours)",
+    title="Not in the paper: the growth ratios telescope, which restores Corollary 4.1",
+)
+
 
 STEPS = [
     "mlsa/theorem-3.1/half-the-levels",

@@ -6,7 +6,7 @@ from typing import Any
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Relation, at_most, claim, ratio, shrunk
+from verify import Relation, at_most, claim, ratio, shrunk, statement
 
 from ..proposition_3_1 import CONDITIONS, NOT_NEGATIVE
 from ..support import bounds
@@ -15,6 +15,15 @@ from ..support.finite_cases import convex_losses, on_any_grid
 from ..support.finite_sample import FiniteSample
 from ..support.growth import least_growth
 from ..support.oracle import IGNORES_LABELS, MEDIAN_READING
+
+statement(
+    "mlsa/theorem-3.1",
+    name="Oracle inequality for MLSA",
+    title="If a share ρ of the levels is good, n LOO ≤ 2 C_g (L* + t_max + Δ)/(2ρ - 1)",
+    main=True,
+    files=["proof.py", "majority_vote.py"],
+)
+
 
 LATEX = r"\mathrm{LOO}_S(\{\hat y_i\})\le\frac{%sC_g}{(2\rho-1)n}\bigl(\min_h L_S(h)+t_{\max}+\Delta\bigr)"
 MEANS, VOTES = on_any_grid(convex_losses), on_any_grid(st.just("zero_one"))
