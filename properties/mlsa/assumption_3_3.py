@@ -6,8 +6,8 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Relation, claim, finding, shrunk, statement
+from verify.mlsa_bounds import finite_levels
 
-from .support.bounds import finite_levels
 from .support.finite_cases import bounded
 from .support.finite_sample import FiniteSample
 from .support.growth import few_bad_levels

@@ -5,11 +5,11 @@ from typing import Any
 from hypothesis import assume
 
 from verify import Relation, at_most, ceil, claim, control, equal, finding, floor, log, shrunk, statement
+from verify import mlsa_bounds as bounds
 from verify.symbolic import any_of, symbolic_claim
 
 from .corollary_4_1 import constants as vc_constants
 from .ours.formulas import with_factor_rho
-from .support import bounds
 from .support.arithmetic import CLASS_SIZE, POSITIVE, RISK, from_theorem, unrounded
 from .support.finite_cases import bounded, convex_losses, finite_middle, medians
 from .support.finite_sample import FiniteSample

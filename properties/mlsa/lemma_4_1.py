@@ -7,12 +7,12 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, exp, finding, log, ratio, shrunk, statement
+from verify import mlsa_bounds as bounds
+from verify.mlsa_bounds import vc_levels
 from verify.symbolic import assuming, integers, symbolic_claim
 
 from .sauer import classes, exponential_bound, few_patterns
-from .support import bounds
 from .support.arithmetic import COUNT, VC, mostly_good
-from .support.bounds import vc_levels
 from .support.finite_cases import labelled, vc_classes
 from .support.finite_sample import FiniteSample
 from .support.growth import doubling, few_bad_levels, whole_grid

@@ -5,9 +5,9 @@ from typing import Any
 from hypothesis import assume
 
 from verify import Conclusion, Relation, at_most, ceil, claim, control, log, ratio, shrunk, statement
+from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, symbolic_claim
 
-from .support import bounds
 from .support.arithmetic import CLASS_SIZE, COUNT, mostly_good
 from .support.finite_cases import bounded, convex_losses
 from .support.finite_sample import FiniteSample

@@ -5,10 +5,10 @@ from typing import Any
 from hypothesis import assume
 
 from verify import Conclusion, Relation, claim, shrunk, statement
+from verify import mlsa_bounds as bounds
 from verify.symbolic import symbolic_claim
 
 from . import lemma_5_1
-from .support import bounds
 from .support.arithmetic import COUNT, DENSITIES, enough_good
 from .support.density_cases import densities
 from .support.finite_sample import FiniteSample

@@ -17,9 +17,9 @@ from verify import (
     sqrt,
     statement,
 )
+from verify import mlsa_bounds as bounds
 from verify.symbolic import integers, reals, symbolic_claim
 
-from .support import bounds
 from .support.arithmetic import POSITIVE
 from .support.logistic_cases import SMALL, LogisticSample, Vector, on_the_axes, samples, with_points
 from .support.logistic_setting import SETTING, setting_of

@@ -7,8 +7,8 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, enumerated, number, ratio, shrunk, statement
+from verify import mlsa_bounds as bounds
 
-from .support import bounds
 from .support.finite_cases import at_one_level, classes_on_four_points, convex_losses, unlabelled
 from .support.finite_sample import FiniteSample
 from .support.growth import least_growth, neighbours

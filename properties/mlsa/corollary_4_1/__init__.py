@@ -8,10 +8,10 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, enumerated, finding, maximum, shrunk, statement
+from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
 
 from .. import assumption_3_1, proposition_3_1
-from ..support import bounds
 from ..support.finite_cases import labelled, medians, projected, vc_classes, vc_middle, with_median
 from ..support.finite_sample import FiniteSample
 from ..support.growth import whole_grid

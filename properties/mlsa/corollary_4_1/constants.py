@@ -3,10 +3,10 @@
 from typing import Any
 
 from verify import Relation, at_most, ceil, control, equal, floor, log, shrunk
+from verify import mlsa_bounds as bounds
 from verify.symbolic import all_of, any_of, symbolic_claim, unequal
 
 from ..ours.formulas import VOTE_FACTOR, telescoping
-from ..support import bounds
 from ..support.arithmetic import RISK, VC, from_theorem, unrounded
 
 GIVEN = {"best": RISK, **VC}

@@ -7,8 +7,8 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, finding, log, shrunk, statement
+from verify import mlsa_bounds as bounds
 
-from ..support import bounds
 from ..support.density_cases import hard_densities, on_cells
 from ..support.finite_cases import medians
 from ..support.finite_sample import FiniteSample

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from verify import Conclusion, Relation, at_most, claim, control, log, ratio, shrunk, statement
+from verify import mlsa_bounds as bounds
 
-from ..support import bounds
 from ..support.logistic_cases import LogisticSample, samples
 from ..support.logistic_setting import GRID, SETTING, LogisticSetting, loss, setting_of
 

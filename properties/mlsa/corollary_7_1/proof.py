@@ -7,9 +7,9 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, equal, log, number, ratio, shrunk
+from verify import mlsa_bounds as bounds
 from verify.symbolic import symbolic_claim
 
-from ..support import bounds
 from ..support.arithmetic import LOGISTIC, POSITIVE, RISK, from_theorem, readings
 from ..support.logistic_cases import SMALL, LogisticSample, Vector, samples, with_points
 from ..support.logistic_setting import SETTING, in_unit_ball, loss, setting_of, sigma

@@ -8,9 +8,9 @@ import numpy as np
 from hypothesis import assume
 
 from verify import Relation, claim, ratio, shrunk, statement
+from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
 
-from ..support import bounds
 from ..support.density_cases import smoothed_by_any_epsilon, unbounded
 from ..support.finite_cases import medians
 from ..support.finite_sample import FiniteSample

@@ -3,10 +3,10 @@
 from typing import Any
 
 from verify import Relation, at_most, ceil, control, equal, finding, log, shrunk
+from verify import mlsa_bounds as bounds
 from verify.symbolic import all_of, any_of, integers, symbolic_claim
 
 from ..ours.formulas import with_factor_rho
-from ..support import bounds
 from ..support.arithmetic import DENSITIES, RISK, from_theorem
 from .proof import EPSILON, point_cost
 

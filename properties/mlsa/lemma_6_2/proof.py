@@ -4,9 +4,9 @@ from fractions import Fraction
 from typing import Any
 
 from verify import Conclusion, Relation, at_most, claim, control, log, number, shrunk
+from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
-from ..support import bounds
 from ..support.arithmetic import POSITIVE
 from ..support.density_cases import epsilons, point_masses, unstructured
 from ..support.finite_sample import FiniteSample

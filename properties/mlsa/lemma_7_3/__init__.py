@@ -10,8 +10,8 @@ import numpy as np
 from hypothesis import assume
 
 from verify import Conclusion, Relation, at_most, ceil, claim, control, floor, number, shrunk, statement
+from verify import mlsa_bounds as bounds
 
-from ..support import bounds
 from ..support.logistic_cases import LogisticSample, on_the_axes, samples
 from ..support.logistic_setting import GRID, SETTING, LogisticSetting, setting_of
 

@@ -19,9 +19,9 @@ from verify import (
     number,
     shrunk,
 )
+from verify import mlsa_bounds as bounds
 from verify.symbolic import all_of, assuming, integers, reals, symbolic_claim
 
-from ..support import bounds
 from ..support.arithmetic import COUNT, mostly_good
 from . import any_reading, lemma_7_3
 

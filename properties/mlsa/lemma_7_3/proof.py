@@ -24,10 +24,10 @@ from verify import (
     number,
     shrunk,
 )
+from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, reals, symbolic_claim
 
 from ..lemma_7_1.proof import log_loss
-from ..support import bounds
 from ..support.logistic_cases import SMALL, LogisticSample, Vector, on_the_axes, samples, with_points
 from ..support.logistic_setting import GRID, SETTING, loss, setting_of
 from . import NULL_IS_BAD, ON_A_LINE, few_bad_levels

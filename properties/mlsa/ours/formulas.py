@@ -3,8 +3,7 @@
 from typing import Any
 
 from verify import log
-
-from ..support import bounds
+from verify import mlsa_bounds as bounds
 
 # κ: the loss of the majority vote is at most this many times the mean loss of the voters.
 VOTE_FACTOR = 2

@@ -7,10 +7,10 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, ceil, claim, control, floor, log, number, shrunk, statement
+from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
 from .. import corollary_4_1
-from ..support import bounds
 from ..support.arithmetic import COUNT, POSITIVE, RISK, VC
 from ..support.finite_cases import bounded, convex_losses, medians, middle_level
 from ..support.finite_sample import FiniteSample

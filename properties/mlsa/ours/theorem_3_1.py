@@ -6,9 +6,9 @@ from typing import Any
 from hypothesis import assume
 
 from verify import Relation, at_most, claim, control, equal, shrunk
+from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
-from ..support import bounds
 from ..support.arithmetic import COUNT, POSITIVE, RISK, from_theorem
 from ..support.density_cases import densities_on_any_grid
 from ..support.finite_sample import FiniteSample

@@ -3,9 +3,8 @@
 from typing import Any
 
 from verify import Conclusion, Relation, at_most, ceil, floor, number
+from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, integers, reals, unequal
-
-from . import bounds
 
 RISK = reals(0, name="L*")
 POSITIVE = reals(above=0)

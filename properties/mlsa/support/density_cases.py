@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from . import bounds
+from verify import mlsa_bounds as bounds
+
 from .finite_cases import Patterns, finite_middle, gaps, medians, split_grid, widest_ratio
 from .finite_sample import FiniteSample
 from .patterns import Middle, Pattern, magnitudes, tiers

@@ -9,9 +9,9 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
 
-from . import bounds
 from .finite_sample import FiniteSample
 from .patterns import Pattern, bit_rows, every_class, magnitudes, scattered, tiers
 

@@ -7,8 +7,8 @@ import numpy as np
 from hypothesis import assume
 
 from verify import Relation, at_most, floor, subset
+from verify.mlsa_bounds import GOOD_SHARE, GROWTH, finite_levels
 
-from .bounds import GOOD_SHARE, GROWTH, finite_levels
 from .finite_sample import FiniteSample
 
 

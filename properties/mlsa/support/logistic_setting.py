@@ -12,10 +12,10 @@ import numpy as np
 from hypothesis import assume, reject
 
 from verify import UndefinedError, floor, is_exact, linalg, maximum, number, ratio, sqrt
+from verify import mlsa_bounds as bounds
 from verify.exact.logistic_line import LogisticLine
 from verify.reference import logistic
 
-from . import bounds
 from .logistic_cases import LogisticSample, Vector
 
 SETTING = (

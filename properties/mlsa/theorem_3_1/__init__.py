@@ -7,9 +7,9 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, ratio, shrunk, statement
+from verify import mlsa_bounds as bounds
 
 from ..proposition_3_1 import CONDITIONS, NOT_NEGATIVE
-from ..support import bounds
 from ..support.density_cases import densities_on_any_grid
 from ..support.finite_cases import convex_losses, on_any_grid
 from ..support.finite_sample import FiniteSample

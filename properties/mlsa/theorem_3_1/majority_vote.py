@@ -5,8 +5,8 @@ from typing import Any
 from hypothesis import assume
 
 from verify import Relation, claim, control, shrunk
+from verify import mlsa_bounds as bounds
 
-from ..support import bounds
 from ..support.finite_sample import FiniteSample
 from . import LATEX, VOTES, conclusion
 

@@ -8,10 +8,10 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, equal, number, ratio, shrunk
+from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
-from ..support import bounds
 from ..support.arithmetic import COUNT, POSITIVE, RISK
 from ..support.finite_cases import medians
 from ..support.finite_sample import FiniteSample

@@ -1,18 +1,11 @@
 """One run of Algorithm 1 on the grid of a corollary."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ... import mlsa_bounds as bounds
 from ..dataset import Floats, Indices
-
-if TYPE_CHECKING:
-    from properties.mlsa.support import bounds
-else:
-    from ...properties.mlsa.support import bounds
-
-__all__ = ["Aggregation", "bounds", "mostly_whole", "tolerances"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

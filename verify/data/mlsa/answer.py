@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from ... import mlsa_bounds as bounds
 from ...claims.results import Result, Verdict
 from ...report.model import PREDICTIONS, Report, Section, Table
 from ..dataset import Dataset
 from ..findings import as_answer, data_record, data_section
 from ..wording import figure
-from .aggregation import Aggregation, bounds
+from .aggregation import Aggregation
 
 MEASURES = {
     "zero_one": "error rate",

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from ... import mlsa_bounds as bounds
 from ...errors import InputError
 from ...reference import mlsa
 from ..dataset import Dataset, Floats
 from ..wording import counted, quoted
-from .aggregation import Aggregation, bounds, tolerances
+from .aggregation import Aggregation, tolerances
 
 # A loss that meets M in decimals may exceed it by rounding.
 _ROUNDING = 1e-12

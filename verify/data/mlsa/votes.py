@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from ... import mlsa_bounds as bounds
 from ...errors import InputError
 from ...reference import mlsa
 from ..dataset import Dataset, Floats
 from ..tables.labels import number_label
 from ..wording import counted, quoted
-from .aggregation import Aggregation, bounds, mostly_whole, tolerances
+from .aggregation import Aggregation, mostly_whole, tolerances
 
 
 def predicts_classes(data: Dataset) -> bool:

@@ -1,6 +1,8 @@
 """This package's own functions and reference implementations."""
 
 from fractions import Fraction
+from functools import partial
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -63,6 +65,17 @@ def _on_reals(function: Form) -> Form:
     return form
 
 
+def _calling_through_the_gate(formula: Any) -> Form:
+    """A formula of whole literals and operators, with every function that it calls in its exact form."""
+    names = formula.__code__.co_names
+    calls = {name: partial(_call, formula.__globals__[name]) for name in names}
+    return _on_reals(FunctionType(formula.__code__, calls))
+
+
+def _call(function: Form, *arguments: Any) -> Any:
+    return callee(function)(*arguments)
+
+
 def _on_rationals(function: Form) -> Form:
     """MLSA takes its exact path if its first table holds objects."""
 
@@ -88,6 +101,12 @@ adapted(
     "verify.reference.alo.literal: penalty_gradient penalty_hessian a_hat quadratic_forms alo_weights",
     "verify.reference.alo.literal: alo_predictions",
     "verify.reference.vaw: vaw_predict vaw_fit pseudoinverse",
+)
+adapted(
+    _calling_through_the_gate,
+    "verify.mlsa_bounds: proposition_3_1 theorem_3_1 vc_levels finite_levels corollary_4_1 corollary_5_1",
+    "verify.mlsa_bounds: smoothed_gap lemma_6_2_first lemma_6_2_second logistic_reach lemma_7_2",
+    "verify.mlsa_bounds: lemma_7_3_levels corollary_7_1_levels corollary_7_1",
 )
 adapted(
     _on_rationals,

@@ -1,13 +1,16 @@
-"""The paper's bounds and grid lengths, written once for the numeric and the symbolic claims.
+"""The MLSA paper's bounds and grid lengths, written once for its claims and for `data mlsa`.
 
 Every bound is on n times the leave-one-out error. `best` is the least empirical risk, a sum. Logarithms
 are natural, and a grid of "24 d log n" levels is rounded down.
+
+Exact and symbolic runs do not rewrite this file (see gate/forms/own.py). So a formula holds only whole
+literals, and never divides one by another.
 """
 
 from fractions import Fraction
 from typing import Any
 
-from verify import log, maximum, minimum, sqrt
+from .exact.functions import log, maximum, minimum, sqrt
 
 # What Lemmas 4.1, 5.1, 6.1 and 7.3 promise: C_g and ρ.
 GROWTH = 2
