@@ -22,19 +22,19 @@ statement(
     given={"X": DESIGNS},
     effort=0.3,
     controls=[
-        control("at most 0.99", most=Fraction(99, 100)),
+        shrunk(0.99, only="upper"),
         control("at least 0.01", least=Fraction(1, 100)),
     ],
     uses=["mlsa/lemma-b.2/eq-6", "mlsa/lemma-b.2/projector"],
     latex=r"0 \le x_i^\top A^\dagger x_i \le 1",
 )
-def lemma_b_2(X: Matrix, *, least: Any = 0, most: Any = 1) -> Conclusion:
+def lemma_b_2(X: Matrix, *, least: Any = 0) -> Conclusion:
     """0 ≤ x_i' A⁺ x_i ≤ 1 for A = X'X."""
     fit = vaw_fit(rational(X, 2), [0] * len(X))
-    return [
-        at_most(least, fit.leverages, informative=False),
-        at_most(fit.leverages, most, informative=fit.rank),
-    ]
+    return {
+        "lower": at_most(least, fit.leverages, informative=False),
+        "upper": at_most(fit.leverages, 1, informative=fit.rank),
+    }
 
 
 @claim(
@@ -42,12 +42,12 @@ def lemma_b_2(X: Matrix, *, least: Any = 0, most: Any = 1) -> Conclusion:
     role="step",
     given={"X": DESIGNS},
     effort=0.2,
-    controls=[control("1.001 X⁺ for X⁺", scale=Fraction(1001, 1000))],
+    controls=[shrunk(0.999, only=label) for label in ("symmetric", "idempotent", "columns")],
 )
-def projector(X: Matrix, *, scale: Any = 1) -> Conclusion:
+def projector(X: Matrix) -> Conclusion:
     """H = XX⁺ is symmetric and idempotent, and fixes the columns of X."""
     design = rational(X, 2)
-    H, informative = design @ pseudoinverse(design) * scale, np.count_nonzero(design)
+    H, informative = design @ pseudoinverse(design), np.count_nonzero(design)
     return {
         "symmetric": equal(H, H.T, informative=informative),
         "idempotent": equal(H @ H, H, informative=informative),

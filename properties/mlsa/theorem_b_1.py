@@ -6,14 +6,16 @@
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, claim, control, equal, shrunk, statement
-from verify.reference.vaw import VawFit, vaw_fit
+from verify import Conclusion, Relation, at_most, claim, control, equal, guess, shrunk, statement, vaw_predict
+from verify.reference.vaw import VawFit, pseudoinverse, vaw_fit
 from verify.symbolic import assuming, matrices, reals, symbolic_claim
 
+from .support.agreement import IN_FLOATS, Pair, agree, side_by_side
 from .support.arithmetic import FULL_RANK, gram_inverse
-from .support.regression_cases import DESIGNS, Matrix, rational, regressions
+from .support.regression_cases import DESIGNS, Matrix, float_regressions, rational, regressions
 
 statement(
     "mlsa/theorem-b.1",
@@ -22,29 +24,67 @@ statement(
 )
 
 
-def fitted(X: Matrix, y: list[Any], m: Any) -> tuple[Any, VawFit]:
+def fitted(X: Matrix, y: list[Any], m: Any) -> tuple[Any, Any, VawFit]:
+    """The responses, the x_i'β̂_{-i}, and the least-squares fit."""
     assume(len(X) == len(y) and all(label**2 <= m**2 for label in y))
-    responses = rational(y, 1)
-    return responses, vaw_fit(rational(X, 2), responses)
+    design, responses = rational(X, 2), rational(y, 1)
+    return responses, vaw_predict(design, responses), vaw_fit(design, responses)
+
+
+def printed_bound(residual_sum: Any, m: Any, rank: int) -> Any:
+    return 2 * residual_sum + 2 * m**2 * rank
 
 
 @claim(
     "mlsa/theorem-b.1",
     given=regressions(),
     controls=[
-        control("1.5 times the residuals", first=Fraction(3, 2)),
-        control("1.5 m² rank(A)", second=Fraction(3, 2)),
+        control("1.5 times the residuals", bound=lambda rss, m, rank: 3 * rss / 2 + 2 * m**2 * rank),
+        control("1.5 m² rank(A)", bound=lambda rss, m, rank: 2 * rss + Fraction(3, 2) * m**2 * rank),
     ],
     conditions=["A = Σ x_i x_i', of any rank."],
     uses=["mlsa/theorem-b.1/each-point", "mlsa/theorem-b.1/trace"],
     latex=r"\sum_i (y_i - x_i^\top \hat\beta_{-i})^2"
     r" \le 2 \sum_i (y_i - x_i^\top \hat\beta)^2 + 2 m^2 \operatorname{rank}(A)",
 )
-def theorem_b_1(X: Matrix, y: list[Any], m: Any, *, first: Any = 2, second: Any = 2) -> Conclusion:
+def theorem_b_1(X: Matrix, y: list[Any], m: Any, *, bound: Any = printed_bound) -> Conclusion:
     """If every y_i² ≤ m², then Σ (y_i - x_i'β̂_{-i})² ≤ 2 Σ (y_i - x_i'β̂)² + 2 m² rank(A)."""
-    responses, fit = fitted(X, y, m)
-    bound = first * sum((responses - fit.fitted) ** 2) + second * m**2 * fit.rank
-    return at_most(sum((responses - fit.predictions) ** 2), bound, informative=fit.rank > 0 and any(y))
+    responses, left_out, fit = fitted(X, y, m)
+    most = bound(sum((responses - fit.fitted) ** 2), m, fit.rank)
+    return at_most(sum((responses - left_out) ** 2), most, informative=fit.rank > 0 and any(y))
+
+
+def _beside_definitions(X: Matrix, y: list[int], powers: list[int]) -> list[Pair]:
+    """On floats and on exact numbers. Column j is scaled by 2^powers[j], which floats do exactly."""
+    design, responses = rational(X, 2), rational(y, 1)
+    hat = design @ pseudoinverse(design.T @ design) @ design.T
+    left_out = [np.delete(row, i) @ np.delete(responses, i) for i, row in enumerate(hat)]
+    forms = np.ldexp(design.astype(float), powers), design
+    fits = [vaw_fit(form, y) for form in forms]
+    return [
+        side_by_side([vaw_predict(form, y) for form in forms], left_out),
+        side_by_side([fit.fitted for fit in fits], hat @ responses),
+        side_by_side([fit.leverages for fit in fits], hat.diagonal()),
+        side_by_side([fit.rank for fit in fits], hat.trace()),
+    ]
+
+
+_RETURNED = "vaw_predict", "fitted values", "leverages", "rank"
+
+
+@claim(
+    "mlsa/theorem-b.1/predictor",
+    role="step",
+    given=float_regressions(),
+    effort=0.4,
+    controls=[shrunk(0.9999, only=label) for label in _RETURNED],
+    conditions=[IN_FLOATS, "Columns are dependent, or far enough from it that floats keep six decimals."],
+    uses=["mlsa/lemma-b.2/projector", "mlsa/lemma-b.2/eq-6"],
+)
+def predictor(X: Matrix, y: list[int], powers: list[int]) -> Conclusion:
+    """`vaw_predict` returns x_i' A⁺ Σ_{j≠i} x_j y_j. `vaw_fit` adds x_i'β̂, the leverages and the rank."""
+    pairs = guess(_beside_definitions, X, y, powers)
+    return {label: agree(pair, error=1e-6) for label, pair in zip(_RETURNED, pairs, strict=True)}
 
 
 @claim(
@@ -56,9 +96,9 @@ def theorem_b_1(X: Matrix, y: list[Any], m: Any, *, first: Any = 2, second: Any 
 )
 def residual(X: Matrix, y: list[Any], m: Any, *, sign: int = 1) -> Conclusion:
     """y_i - x_i'β̂_{-i} = y_i - x_i'β̂ + h_i y_i."""
-    responses, fit = fitted(X, y, m)
+    responses, left_out, fit = fitted(X, y, m)
     shift = fit.leverages * responses
-    return equal(responses - fit.predictions, responses - fit.fitted + sign * shift, informative=any(shift))
+    return equal(responses - left_out, responses - fit.fitted + sign * shift, informative=any(shift))
 
 
 @symbolic_claim(
@@ -96,9 +136,9 @@ def constant_2(residual: Any, y: Any, m: Any, h: Any) -> Relation:
 )
 def each_point(X: Matrix, y: list[Any], m: Any) -> Conclusion:
     """(y_i - x_i'β̂_{-i})² ≤ 2 (y_i - x_i'β̂)² + 2 m² h_i."""
-    responses, fit = fitted(X, y, m)
+    responses, left_out, fit = fitted(X, y, m)
     bound = 2 * (responses - fit.fitted) ** 2 + 2 * m**2 * fit.leverages
-    return at_most((responses - fit.predictions) ** 2, bound, informative=fit.rank > 0 and any(y))
+    return at_most((responses - left_out) ** 2, bound, informative=fit.rank > 0 and any(y))
 
 
 @claim(
@@ -110,7 +150,7 @@ def each_point(X: Matrix, y: list[Any], m: Any) -> Conclusion:
 )
 def trace(X: Matrix, *, full: bool = False) -> Conclusion:
     """Σ h_i = rank(A)."""
-    _, fit = fitted(X, [0] * len(X), 0)
+    fit = vaw_fit(rational(X, 2), [0] * len(X))
     return equal(sum(fit.leverages), min(len(X), len(X[0])) if full else fit.rank, informative=fit.rank > 0)
 
 

@@ -3,10 +3,15 @@
 from fractions import Fraction
 from typing import Any
 
-from verify import Conclusion, Relation, at_most, claim, control, log, number, shrunk
+import numpy as np
+from hypothesis import strategies as st
+
+from verify import Conclusion, Relation, at_most, claim, control, guess, log, number, shrunk
 from verify import mlsa_bounds as bounds
+from verify.reference import mlsa
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
+from ..support.agreement import IN_FLOATS, Pair, agree, side_by_side
 from ..support.arithmetic import POSITIVE
 from ..support.density_cases import epsilons, point_masses, unstructured
 from ..support.finite_sample import FiniteSample
@@ -15,6 +20,39 @@ from . import least_risk, smoothed_class
 STEPS = {"sample": unstructured(count_bits=8, copy_bits=1, least=0) | point_masses(), "epsilon": epsilons}
 
 EPSILON = reals(above=0, below=Fraction(1, 2), name="ε")
+
+
+def _beside_definition(weights: np.ndarray, percent: int) -> Pair:
+    P, epsilon = (
+        np.frompyfunc(Fraction, 2, 1)(weights, weights.sum(axis=1, keepdims=True)),
+        Fraction(percent, 100),
+    )
+    size, symbols = P.shape
+    nu = P.sum(axis=0) / size if symbols >= size else Fraction(1, symbols)
+    found = mlsa.smooth(P, epsilon), mlsa.smooth(P.astype(float), float(epsilon))
+    return side_by_side(found, (1 - epsilon) * P + epsilon * nu)
+
+
+def _weights(seed: int, size: int, symbols: int) -> np.ndarray:
+    return np.random.default_rng(seed).multinomial(12, np.ones(symbols) / symbols, size)
+
+
+@claim(
+    "mlsa/lemma-6.2/smoothing",
+    given={
+        "weights": st.builds(_weights, st.integers(0, 2**32), st.integers(2, 4), st.integers(2, 4)),
+        "percent": st.integers(1, 49),
+    },
+    role="step",
+    effort=0.2,
+    controls=[shrunk(0.9999)],
+    conditions=[IN_FLOATS, "Each p is a row of `weights` over its sum, and ε is `percent`/100."],
+)
+def smoothing(weights: np.ndarray, percent: int) -> Relation:
+    """`smooth` gives the class of all (1 - ε) p + ε ν, where ν is the mean of P if |X| ≥ |P| and is uniform
+    otherwise.
+    """
+    return agree(guess(_beside_definition, weights, percent))
 
 
 @symbolic_claim(

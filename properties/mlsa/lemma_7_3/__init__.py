@@ -19,7 +19,7 @@ statement(
     "mlsa/lemma-7.3",
     name="Grid growth for logistic loss",
     title="Under μ_B, 3/4 of the levels Δ, ..., 16 Δ d log(2nrR) at most double",
-    files=["proof.py", "constants.py"],
+    files=["proof.py", "constants.py", "volumes.py"],
 )
 
 

@@ -49,3 +49,20 @@ def regressions(draw: st.DrawFn) -> dict[str, Any]:
     if draw(st.booleans()):
         shares = np.where(shares >= vaw_fit(np.array(X, dtype=float), shares).fitted, 4, -4)
     return {"X": X, "y": [m * Fraction(share, 4) for share in shares.tolist()], "m": m}
+
+
+def _float_regression(seed: int) -> dict[str, Any]:
+    random = np.random.default_rng(seed)
+    n, d = random.integers(1, 10), random.integers(1, 6)
+    rank = d if random.random() < 0.5 else random.integers(d + 1)
+    X = random.integers(-3, 4, (n, rank)) @ random.integers(-3, 4, (rank, d))
+    if random.random() < 0.3:
+        X *= 2 ** random.integers(4, 15)
+        X[0, 0] += 1
+    powers = random.integers(-40, 41, d) * random.integers(2)
+    return {"X": X.tolist(), "y": random.integers(-5, 6, n).tolist(), "powers": powers.tolist()}
+
+
+def float_regressions() -> st.SearchStrategy[dict[str, Any]]:
+    """Whole designs of any rank, some ill-conditioned, with a power of 2 to scale each column by."""
+    return st.integers(0, 2**32).map(_float_regression)
