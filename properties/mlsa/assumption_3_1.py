@@ -26,12 +26,12 @@ LATEX = (
 )
 
 
-def _stability(sample: FiniteSample, aggregate: np.ndarray, factor: Any = 1) -> Relation:
+def _stability(sample: FiniteSample, aggregate: np.ndarray) -> Relation:
     mean_loss = number(sample.copies @ sample.loss_table) / sample.size
     # Where the members agree, both sides are the same number whatever the rule.
     disputed = (sample.H[0] != sample.H)[:, sample.seen].any(axis=0)
     assume(disputed.any())
-    return at_most(sample.losses(aggregate)[disputed], factor * mean_loss[disputed])
+    return at_most(sample.losses(aggregate)[disputed], mean_loss[disputed])
 
 
 @claim(
@@ -62,7 +62,7 @@ votes = small(st.just("zero_one")).map(lambda sample: replace(sample, copies=np.
     expect="refuted",
     latex=LATEX % "1",
 )
-def majority_vote(sample: FiniteSample, *, factor: Any = 1) -> Relation:
+def majority_vote(sample: FiniteSample) -> Relation:
     """Majority vote satisfies Assumption 3.1 for the 0-1 loss under the counting measure: the loss of the
     vote is at most the mean loss of the voters.
 
@@ -78,7 +78,7 @@ def majority_vote(sample: FiniteSample, *, factor: Any = 1) -> Relation:
     """
     assume(sample.loss == "zero_one")
     sample.assume_bounded()
-    return _stability(sample, sample.whole_class, factor)
+    return _stability(sample, sample.whole_class)
 
 
 @claim(
@@ -90,7 +90,8 @@ def majority_vote(sample: FiniteSample, *, factor: Any = 1) -> Relation:
 )
 def majority_vote_repaired(sample: FiniteSample) -> Relation:
     """The 0-1 loss of the majority vote is at most twice the mean loss of the voters."""
-    return majority_vote(sample, factor=2)
+    printed = majority_vote(sample)
+    return replace(printed, rhs=2 * printed.rhs)
 
 
 def _every_ballot() -> Iterator[dict[str, Any]]:

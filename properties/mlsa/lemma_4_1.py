@@ -4,20 +4,19 @@ from typing import Any
 
 import numpy as np
 from hypothesis import assume
-from hypothesis import strategies as st
 
-from verify import Conclusion, Relation, at_most, claim, control, exp, finding, log, ratio, shrunk, statement
+from verify import Conclusion, Relation, at_most, claim, control, exp, finding, log, shrunk, statement
 from verify import mlsa_bounds as bounds
 from verify.mlsa_bounds import vc_levels
 from verify.symbolic import assuming, integers, symbolic_claim
 
 from .sauer import classes, exponential_bound, few_patterns
 from .support.arithmetic import COUNT, VC, mostly_good
-from .support.finite_cases import labelled, vc_classes
+from .support.finite_cases import unprojected_classes, vc_classes
 from .support.finite_sample import FiniteSample
 from .support.growth import doubling, few_bad_levels, whole_grid
 from .support.oracle import GRID_READING
-from .support.patterns import ladders, trees
+from .support.patterns import trees
 
 statement(
     "mlsa/lemma-4.1",
@@ -62,7 +61,7 @@ def lemma(sample: FiniteSample, d: int) -> Relation:
 
 @claim(
     "mlsa/lemma-4.1/unprojected",
-    given={"sample": ladders().flatmap(lambda pattern: labelled(pattern, "zero_one")), "d": st.just(1)},
+    given=unprojected_classes(),
     role="reading",
     expect="refuted",
     latex=LATEX,
@@ -188,11 +187,11 @@ def count_for_any_d(s: Any, d: Any, n: Any) -> Relation:
     "mlsa/lemma-4.1/good-share",
     given={"s": COUNT, **VC},
     role="step",
-    controls=[control("a grid of 23 d log n levels", shorter=23)],
+    controls=[control("a grid of 23 d log n levels", levels=lambda d, n: 23 * d * log(n))],
     latex=r"s\le6d\log n\implies\tfrac34|\mathcal T|\le|\mathcal T|-s",
 )
-def good_share(s: Any, d: Any, n: Any, *, shorter: int = 24) -> Conclusion:
+def good_share(s: Any, d: Any, n: Any, *, levels: Any = bounds.vc_levels) -> Conclusion:
     """With at most 6 d log n bad levels, 3/4 of 24 d log n levels are good: as printed, and with the grid's
     length rounded down or up.
     """
-    return mostly_good(s, most_bad(d, n), bounds.vc_levels(d, n) * ratio(shorter, 24))
+    return mostly_good(s, most_bad(d, n), levels(d, n))

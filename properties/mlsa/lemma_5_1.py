@@ -4,7 +4,7 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Conclusion, Relation, at_most, ceil, claim, control, log, ratio, shrunk, statement
+from verify import Conclusion, Relation, at_most, ceil, claim, control, log, shrunk, statement
 from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, symbolic_claim
 
@@ -81,11 +81,11 @@ def count(s: Any, size: Any) -> Conclusion:
     "mlsa/lemma-5.1/good-share",
     given=GIVEN,
     role="step",
-    controls=[control("a grid of 11 log|H| levels", shorter=11)],
+    controls=[control("a grid of 11 log|H| levels", levels=lambda size: 11 * log(size))],
     latex=r"s\le3\log|\mathcal H|\implies\tfrac34|\mathcal T|\le|\mathcal T|-s",
 )
-def good_share(s: Any, size: Any, *, shorter: int = 12) -> Conclusion:
+def good_share(s: Any, size: Any, *, levels: Any = bounds.finite_levels) -> Conclusion:
     """With at most 3 log|H| bad levels, 3/4 of 12 log|H| levels are good: as printed, and with the grid's
     length rounded down or up.
     """
-    return mostly_good(s, most_bad(size), bounds.finite_levels(size) * ratio(shorter, 12))
+    return mostly_good(s, most_bad(size), levels(size))

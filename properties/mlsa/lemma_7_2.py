@@ -1,6 +1,5 @@
 """Lemma 7.2: the level set H_{rR} is not too small a part of the ellipsoid B = {‖θ‖_A ≤ R_B}."""
 
-from fractions import Fraction
 from typing import Any
 
 from verify import (
@@ -12,7 +11,6 @@ from verify import (
     equal,
     log,
     maximum,
-    number,
     shrunk,
     sqrt,
     statement,
@@ -105,11 +103,11 @@ def higher_dimensions(sample: LogisticSample) -> Conclusion:
     role="step",
     given=with_points(SMALL | on_the_axes(1, 1, 40), "u", "v"),
     effort=0.6,
-    controls=[control("0.9 R_B", scale=Fraction(9, 10)), control("R_B = √n rR", roots=0)],
+    controls=[shrunk(0.81, only="norm"), control("R_B = √n rR", radius=lambda S: sqrt(S.n) * S.rR)],
     conditions=[*SETTING, TEXT_RADIUS, "The proof takes θ = θ*. The step holds for every θ in H."],
 )
 def ellipsoid_in_b(
-    sample: LogisticSample, u: Vector, v: Vector, *, scale: Any = 1, roots: int = 1
+    sample: LogisticSample, u: Vector, v: Vector, *, radius: Any = lambda S: S.R_B
 ) -> Conclusion:
     """For θ in H and ‖δ‖²_A ≤ rR: θ'Aθ ≤ nr²R², δ'Aθ ≤ √(rR) ‖θ‖_A and ‖θ + δ‖_A ≤ R_B.
 
@@ -117,13 +115,12 @@ def ellipsoid_in_b(
     """
     S = setting_of(sample)
     point, theta = S.in_enlarged_class(u, v), S.in_enlarged_class(u, (0,) * S.d)
-    radius = number(scale) * (S.R_B + (roots - 1) * sqrt(S.rR))
     return {
         "θ'Aθ": at_most(theta @ S.A @ theta, S.n * S.rR**2, informative=False),
         "cross term": at_most(
             ((point - theta) @ S.A @ theta) ** 2, S.rR * theta @ S.A @ theta, informative=False
         ),
-        "norm": at_most(point @ S.A @ point, radius**2),
+        "norm": at_most(point @ S.A @ point, radius(S) ** 2),
     }
 
 

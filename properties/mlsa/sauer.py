@@ -52,16 +52,16 @@ def few_patterns(H: np.ndarray, d: int, bound: Callable[[int, int], Any]) -> Rel
 @claim(
     "mlsa/sauer",
     given=classes(),
-    controls=[shrunk(0.99), control("the sum stops at d - 1", short=1)],
+    controls=[shrunk(0.99), control("the sum stops at d - 1", most=lambda n, d: _binomial_sum(n, d - 1))],
     conditions=["1 <= d <= n."],
     latex=r"|\mathcal H|_S|\le\sum_{k=0}^d\binom nk\le\left(\frac{en}d\right)^d",
 )
-def sauer(H: np.ndarray, d: int, *, short: int = 0) -> Conclusion:
+def sauer(H: np.ndarray, d: int, *, most: Any = _binomial_sum) -> Conclusion:
     """A class of VC dimension d has at most C(n,0) + ... + C(n,d) <= (en/d)^d patterns on n points."""
     n = H.shape[1]
     assume(1 <= d <= n)
     return {
-        "patterns": few_patterns(H, d, lambda n, d: _binomial_sum(n, d - short)),
+        "patterns": few_patterns(H, d, most),
         "binomial sum": at_most(_binomial_sum(n, int(d)), exponential_bound(n, d), informative=n > 1),
     }
 

@@ -1,13 +1,12 @@
 """Corollary 4.1: the oracle inequality for VC classes."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from verify import Relation, at_most, claim, enumerated, finding, maximum, shrunk, statement
+from verify import Relation, at_most, claim, finding, maximum, shrunk, statement
 from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
 
@@ -89,23 +88,26 @@ def for_stumps(X: np.ndarray, y: np.ndarray, blind: bool = False) -> Relation:
     return at_most(int((predict(X, y, grid=grid) != y).sum()), bound, informative=bound < n and matter)
 
 
-def _noisy_samples() -> Iterator[dict[str, Any]]:
-    for seed, (features, cut, noise) in enumerate([(0, 20, 1), (0, 65, 10), (2, 30, 0)]):
-        yield {"seed": seed, "features": features, "cut_percent": cut, "noise_percent": noise}
+_NOISY_SAMPLES = [
+    {"seed": seed, "features": features, "cut_percent": cut, "noise_percent": noise}
+    for seed, (features, cut, noise) in enumerate([(0, 20, 1), (0, 65, 10), (2, 30, 0)])
+]
 
 
-@enumerated(
+@claim(
     "mlsa/corollary-4.1/million-points",
-    cases=_noisy_samples,
+    given=st.sampled_from(_NOISY_SAMPLES),
+    effort=0.1,
     controls=[IGNORES_LABELS, shrunk(0.12)],
-    conditions=["Three samples: uniform features, one true cut, and labels flipped at random."],
+    conditions=["Each sample has uniform features, one true cut, and labels flipped at random."],
     latex=LATEX,
 )
 def million_points(
     seed: int, features: int, cut_percent: int, noise_percent: int, *, blind: bool = False
 ) -> Relation:
-    """Corollary 4.1 holds for thresholds and stumps on ordinary noisy samples of a million distinct
-    points.
+    """Corollary 4.1 holds for thresholds and stumps on three chosen samples of a million distinct points.
+
+    These are examples at a size where the bound says something, and not a search.
     """
     n, random = 10**6, np.random.default_rng(int(seed))
     X = random.random((n, int(features)) if features else n)

@@ -50,42 +50,55 @@ def in_level_set(S: LogisticSetting, theta: Any, t: Any, *, informative: bool) -
     "mlsa/lemma-7.1",
     given=POINTS,
     effort=0.4,
-    controls=[control("the level rR/9", level=Fraction(1, 9)), control("the other half", side=-1)],
+    controls=[shrunk(Fraction(1, 9), only="excess risk"), control("the other half", side=-1)],
     conditions=SETTING,
-    uses=["mlsa/lemma-7.1/eighth"],
+    uses=["mlsa/lemma-7.1/eighth", "mlsa/lemma-7.1/half-volume"],
     latex=r"\mathcal{E}_{rR}^{<} \subseteq \mathcal{H}_{rR}",
 )
-def lemma_7_1(sample: LogisticSample, u: Vector, *, level: Any = 1, side: int = 1) -> Conclusion:
+def lemma_7_1(sample: LogisticSample, u: Vector, *, side: int = 1) -> Conclusion:
     """E_{rR}^< ⊆ H_{rR}: every θ with ‖θ - θ*‖²_A ≤ rR and ∇L_S(θ*)'(θ - θ*) ≤ 0 lies in H_A and has excess
     risk at most rR.
     """
     S = setting_of(sample)
-    return in_level_set(S, in_half_ellipsoid(S, u, S.rR, side), number(level) * S.rR, informative=any(u))
+    return in_level_set(S, in_half_ellipsoid(S, u, S.rR, side), S.rR, informative=any(u))
 
 
 @claim(
     "mlsa/lemma-7.1/half-volume",
+    role="step",
     given={"sample": SMALL},
     effort=0.2,
-    controls=[shrunk(0.95), control("the cut misses θ*", shift=Fraction(1, 100))],
-    conditions=[
-        *SETTING,
-        "The share is that of a lattice about θ*: the whole points of a ball, mapped onto E_{rR}.",
-        "Attacked for d ≤ 3.",
+    controls=[
+        shrunk(0.95, only="share"),
+        control("the cut misses θ*", shift=Fraction(1, 100)),
+        control("the cut is along another vector", normal=lambda S: S.X[0]),
     ],
+    conditions=[*SETTING, "Attacked for d ≤ 3."],
     uses=["mlsa/lemma-7.1/exactly-half"],
     latex=r"\operatorname{vol}(\mathcal{E}_{rR}^{<}) \ge \tfrac12 \operatorname{vol}(\mathcal{E}_{rR})",
 )
-def half_volume(sample: LogisticSample, *, shift: Any = 0) -> Conclusion:
-    """E_{rR}^< has at least half the volume of E_{rR}."""
+def half_volume(
+    sample: LogisticSample, *, normal: Any = lambda S: S.slope_at_optimum, shift: Any = 0
+) -> Conclusion:
+    """Of a lattice that fills E_{rR} and is symmetric about θ*, at least half lies in E_{rR}^<, and that half
+    has excess risk at most rR.
+
+    No volume is measured here. Reflection in θ* preserves volume as it does the lattice, and that symmetry is
+    the proof's whole argument for the lemma's "half". Any cut through θ* keeps half, but only the gradient's
+    keeps the risk low. The volume that the paper goes on to use is measured in mlsa/lemma-7.2/volume-ratio.
+    """
     S = setting_of(sample)
     assume(S.d <= 3)  # the lattice grows as 9^d
     axes = np.array([S.whiten(tuple(axis)) for axis in np.eye(S.d, dtype=int).tolist()])
-    normal, radius = axes @ S.slope_at_optimum, 4 ** max(1, 4 - S.d)
+    slope, radius = axes @ normal(S), 4 ** max(1, 4 - S.d)
     cube = np.indices([2 * radius + 1] * S.d).reshape(S.d, -1).T - radius
     lattice = cube[(cube**2).sum(axis=1) <= radius**2]
-    kept = lattice @ normal <= -number(shift) * radius * sqrt(normal @ normal)
-    return at_most(ratio(1, 2), ratio(kept.sum(), len(kept)), informative=not S.interior)
+    kept = lattice[lattice @ slope <= -number(shift) * radius * sqrt(slope @ slope)]
+    excess = S.risk((S.optimum + sqrt(S.rR) / radius * kept @ axes).T) - S.best
+    return {
+        "share": at_most(ratio(1, 2), ratio(len(kept), len(lattice)), informative=not S.interior),
+        "excess risk": at_most(excess, S.rR, informative=False, error=S.rounding * S.best),
+    }
 
 
 @claim(

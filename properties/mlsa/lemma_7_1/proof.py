@@ -123,15 +123,15 @@ def remainder(s: Any, slope: Any, squared_norm: Any, rR: Any) -> Relation:
     role="step",
     given=POINTS,
     effort=0.25,
-    controls=[control("a ninth", divisor=9), control("E_{1.1 rR}", size=Fraction(11, 10))],
+    controls=[shrunk(Fraction(8, 9), only="excess risk"), control("E_{1.1 rR}", size=Fraction(11, 10))],
     conditions=SETTING,
     uses=["mlsa/lemma-7.1/taylor"],
 )
-def eighth(sample: LogisticSample, u: Vector, *, divisor: int = 8, size: Any = 1) -> Conclusion:
+def eighth(sample: LogisticSample, u: Vector, *, size: Any = 1) -> Conclusion:
     """E_{rR}^< lies in H_A, and the excess risk on it is at most rR/8."""
     S = setting_of(sample)
     theta = in_half_ellipsoid(S, u, number(size) * S.rR)
-    return in_level_set(S, theta, S.rR / divisor, informative=any(u))
+    return in_level_set(S, theta, S.rR / 8, informative=any(u))
 
 
 ON_A_LINE = {

@@ -55,7 +55,8 @@ def few_bad_levels(S: LogisticSetting, gap: Any, length: Any, allowed: Any = Non
 
 @claim(
     "mlsa/lemma-7.3",
-    given={"sample": FEW_POINTS},
+    given={"sample": samples() | samples(digits=(0, 3), margins=(-0.3, 3), over_n=True)},
+    effort=3,
     expect="refuted",
     conditions=[*SETTING, GRID, NULL_IS_BAD, "The grid is not empty.", "Δ = Δ₀, as in the statement."],
     uses=[
@@ -139,7 +140,7 @@ def every_reading(S: LogisticSetting, length: Any) -> dict[str, Relation]:
     given={"sample": FEW_POINTS},
     effort=5,
     expect="refuted",
-    conditions=SETTING,
+    conditions=[*SETTING, "The search keeps to short grids, where mlsa/lemma-7.3 was found to fail."],
 )
 def any_reading(sample: LogisticSample) -> Conclusion:
     """Lemma 7.3 holds in at least one of four readings: with Δ = rR + R √(rR/λ_min(A)) as in its statement or

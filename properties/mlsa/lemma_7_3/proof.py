@@ -21,8 +21,9 @@ from verify import (
     less_than,
     log,
     maximum,
-    number,
+    ratio,
     shrunk,
+    sqrt,
 )
 from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, reals, symbolic_claim
@@ -37,14 +38,14 @@ from . import NULL_IS_BAD, ON_A_LINE, few_bad_levels
     "mlsa/lemma-7.3/loss-range",
     given={"z": reals(), "reach": reals(0, name="Δ₀")},
     role="step",
-    controls=[control("2/3 in place of the 1", thirds=2)],
+    controls=[control("2/3 in place of the 1", most=lambda reach: ratio(2, 3) + reach)],
     latex=r"|z|\le\Delta_0\implies-\log\sigma(z)\le1+\Delta_0",
 )
-def loss_range(z: Any, reach: Any, *, thirds: int = 3) -> Conclusion:
+def loss_range(z: Any, reach: Any, *, most: Any = lambda reach: 1 + reach) -> Conclusion:
     """For a margin |z| ≤ Δ₀ the logistic loss is at most 1 + Δ₀, and ℓ(-z) - ℓ(z) = z."""
     assuming(abs(z) <= reach)
     return {
-        "bound": at_most(log_loss(z), number(thirds) / 3 + reach),
+        "bound": at_most(log_loss(z), most(reach)),
         "range": equal(log_loss(-z) - log_loss(z), z),
     }
 
@@ -54,18 +55,18 @@ def loss_range(z: Any, reach: Any, *, thirds: int = 3) -> Conclusion:
     role="step",
     given=with_points(SMALL, "u", "v"),
     effort=0.3,
-    controls=[control("Δ₀ without the 1", one=0), control("the norm is at most r", inside=True)],
+    controls=[control("Δ₀ without the 1", most=lambda S: S.reach), shrunk(0.9, only="norm")],
     conditions=[*SETTING, "The proof's O(1 + Δ₀) is read with constant 1, as it is then used."],
 )
 def loss_bound(
-    sample: LogisticSample, u: Vector, v: Vector, *, one: int = 1, inside: bool = False
+    sample: LogisticSample, u: Vector, v: Vector, *, most: Any = lambda S: 1 + S.reach
 ) -> Conclusion:
     """On H_A, ‖θ‖ ≤ r + √(rR/λ_min(A)) and every loss is at most 1 + Δ₀."""
     S = setting_of(sample)
     theta = S.in_enlarged_class(u, v)
     return {
-        "norm": at_most(theta @ theta, (S.r if inside else S.reach / S.R) ** 2, informative=False),
-        "loss": at_most(loss(S.signed @ theta), one + S.reach),
+        "norm": at_most(theta @ theta, (S.r + sqrt(S.rR / S.least_eigenvalue)) ** 2, informative=False),
+        "loss": at_most(loss(S.signed @ theta), most(S)),
     }
 
 
@@ -87,7 +88,7 @@ def loss_below_gap(sample: LogisticSample, u: Vector, v: Vector) -> Conclusion:
 
     In a counterexample, θ is ru + √(rR) A^(-1/2) v.
     """
-    return loss_bound(sample, u, v, one=0)
+    return loss_bound(sample, u, v, most=lambda S: S.reach)
 
 
 @claim(
@@ -95,11 +96,11 @@ def loss_below_gap(sample: LogisticSample, u: Vector, v: Vector) -> Conclusion:
     repairs="mlsa/lemma-7.3/loss-below-gap",
     given=with_points(SMALL | on_the_axes(1, 10, 40, (2, 3)), "u", "v"),
     effort=0.6,
-    controls=[shrunk(0.85), control("Δ = rR", overhang=False)],
+    controls=[shrunk(0.85), control("Δ = rR", gap=lambda S: S.rR)],
     conditions=SETTING,
     latex=r"\mathcal{H}_{t-\Delta_0} \subseteq \mathcal{H}_{t,i} \subseteq \mathcal{H}_{t+\Delta_0}",
 )
-def sandwich(sample: LogisticSample, u: Vector, v: Vector, *, overhang: bool = True) -> Conclusion:
+def sandwich(sample: LogisticSample, u: Vector, v: Vector, *, gap: Any = lambda S: S.reach) -> Conclusion:
     """With Δ₀ = rR + R √(rR/λ_min(A)), the level sets (3) obey H_{t-Δ₀} ⊆ H_{t,i} ⊆ H_{t+Δ₀} for all t and i:
     leaving out i moves an excess risk by at most Δ₀.
 
@@ -109,7 +110,7 @@ def sandwich(sample: LogisticSample, u: Vector, v: Vector, *, overhang: bool = T
     """
     S = setting_of(sample)
     moved = loss(S.signed @ S.in_enlarged_class(u, v)) - (S.best - S.best_without())
-    return at_most(abs(moved), S.reach if overhang else S.rR, error=S.rounding * (10 + S.best))
+    return at_most(abs(moved), gap(S), error=S.rounding * (10 + S.best))
 
 
 finding(

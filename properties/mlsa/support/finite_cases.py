@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -13,7 +14,7 @@ from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
 
 from .finite_sample import FiniteSample
-from .patterns import Pattern, bit_rows, every_class, magnitudes, scattered, tiers
+from .patterns import Pattern, bit_rows, every_class, ladders, magnitudes, scattered, tiers
 
 Patterns = st.SearchStrategy[Pattern]
 
@@ -146,6 +147,17 @@ def vc_classes(draw: st.DrawFn, patterns: Patterns, count_bits: int = 24) -> dic
         draw, projected(draw(scattered(count_bits, 0) if family == 1 else patterns)), "zero_one"
     )
     return {"sample": sample, "d": _dimension(sample.H)}
+
+
+@st.composite
+def unprojected_classes(draw: st.DrawFn) -> dict[str, Any]:
+    """VC classes in which any number of members may share a pattern."""
+    if draw(st.booleans()):
+        sample = _labelled(draw, draw(ladders()), "zero_one")
+        return {"sample": sample, "d": _dimension(sample.H)}
+    case = draw(vc_classes(scattered(count_bits=2, copy_bits=0), count_bits=2))
+    copies = np.array([draw(magnitudes(20)) for _ in case["sample"].H])
+    return {**case, "sample": replace(case["sample"], copies=copies)}
 
 
 def with_median(cases: st.SearchStrategy[dict[str, Any]]) -> st.SearchStrategy[dict[str, Any]]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from hypothesis import assume
 
-from verify import Relation, claim, control, shrunk
+from verify import Relation, claim, shrunk
 from verify import mlsa_bounds as bounds
 
 from ..support.finite_sample import FiniteSample
@@ -20,9 +20,7 @@ from . import LATEX, VOTES, conclusion
     uses=["mlsa/proposition-3.1/majority-vote"],
     latex=LATEX % "2",
 )
-def for_the_vote(
-    sample: FiniteSample, grid: list[Any], gap: Any, median: str, *, factor: int = 1
-) -> Relation:
+def for_the_vote(sample: FiniteSample, grid: list[Any], gap: Any, median: str) -> Relation:
     """The conclusion of Theorem 3.1 holds for the majority vote under the 0-1 loss: given Assumption 3.3,
     MLSA makes at most 2 C_g/(2ρ - 1) times (L* + t_max + Δ) errors, where L* is the least empirical risk.
 
@@ -36,7 +34,7 @@ def for_the_vote(
     and the bound is 36.
     """
     assume(sample.loss == "zero_one")
-    return conclusion(sample, grid, gap, median, lambda *terms: factor * bounds.theorem_3_1(*terms))
+    return conclusion(sample, grid, gap, median, bounds.theorem_3_1)
 
 
 @claim(
@@ -44,14 +42,13 @@ def for_the_vote(
     given=VOTES,
     effort=3.5,
     repairs="mlsa/theorem-3.1/majority-vote",
-    controls=[shrunk(0.6), control("no factor 2", factor=1)],
+    controls=[shrunk(0.6), shrunk(0.5)],
     uses=["mlsa/proposition-3.1/majority-vote/repaired"],
     latex=LATEX % "4",
 )
-def for_the_vote_repaired(
-    sample: FiniteSample, grid: list[Any], gap: Any, median: str, *, factor: int = 2
-) -> Relation:
+def for_the_vote_repaired(sample: FiniteSample, grid: list[Any], gap: Any, median: str) -> Relation:
     """Under Assumption 3.3, MLSA with the majority vote makes at most 4 C_g/(2ρ - 1) times (L* + t_max + Δ)
     errors, which is twice the printed bound.
     """
-    return for_the_vote(sample, grid, gap, median, factor=factor)
+    assume(sample.loss == "zero_one")
+    return conclusion(sample, grid, gap, median, lambda *terms: 2 * bounds.theorem_3_1(*terms))

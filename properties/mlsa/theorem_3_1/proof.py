@@ -22,6 +22,38 @@ SHARE = reals(above=Fraction(1, 2), high=1, name="ρ")
 TERMS = {"best": RISK, "t_max": reals(0), "gap": POSITIVE, "growth": reals(1)}
 
 
+def _minimisers(levels: list[int]) -> list[Any]:
+    """The medians of Section 2, among the multiples of 1/2 from below the values to above them."""
+    candidates = [Fraction(k, 2) for k in range(2 * min(levels) - 2, 2 * max(levels) + 3)]
+    costs = [sum(abs(level - y) for level in levels) for y in candidates]
+    return [y for y, cost in zip(candidates, costs, strict=True) if cost == min(costs)]
+
+
+@claim(
+    "mlsa/theorem-3.1/median-halves",
+    given={"levels": st.lists(st.integers(0, 6), min_size=1, max_size=9)},
+    role="step",
+    effort=0.3,
+    controls=[
+        shrunk(0.99, only="at or below"),
+        shrunk(0.99, only="at or above"),
+        control("the mean in place of the median", centres=lambda levels: [ratio(sum(levels), len(levels))]),
+    ],
+    conditions=["Reading: a value that equals the median counts on both sides."],
+    latex=r"|\mathcal T|/2\le|\{t:\hat y_{t,i}\le\hat y_i\}|,"
+    r"\quad|\mathcal T|/2\le|\{t:\hat y_{t,i}\ge\hat y_i\}|",
+)
+def median_halves(levels: list[int], *, centres: Any = _minimisers) -> Conclusion:
+    """Every minimiser of Σ_t |ŷ_t - y| has at least half of the values on each side of it."""
+    half, differ = ratio(len(levels), 2), len(set(levels)) > 1
+    below = [sum(level <= y for level in levels) for y in centres(levels)]
+    above = [sum(level >= y for level in levels) for y in centres(levels)]
+    return {
+        "at or below": at_most(half, below, informative=differ),
+        "at or above": at_most(half, above, informative=differ),
+    }
+
+
 @claim(
     "mlsa/theorem-3.1/half-the-levels",
     given={
@@ -33,6 +65,7 @@ TERMS = {"best": RISK, "t_max": reals(0), "gap": POSITIVE, "growth": reals(1)}
     role="step",
     controls=[shrunk(0.99), control("the mean in place of the median", mean=True)],
     conditions=["Reading: the halves lie on either side of the median, which the proof calls ŷ_{t,i}."],
+    uses=["mlsa/theorem-3.1/median-halves"],
     latex=r"|\mathcal T|/2\le|\{t:\ell(\hat y_{t,i},y_i)\ge\ell(\hat y_i,y_i)\}|",
 )
 def half_the_levels(levels: list[Any], label: Any, loss: str, median: str, *, mean: bool = False) -> Relation:
