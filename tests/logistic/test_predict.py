@@ -31,6 +31,23 @@ def test_a_prediction_and_its_error_ignore_their_own_label(n, d, method, grid):
     assert before.probabilities.sum(axis=1) == pytest.approx(1, abs=1e-15)
 
 
+@pytest.mark.parametrize(
+    ("X", "others"),
+    [
+        pytest.param([[8, 0], [0, 8], [0, -4], [0, 2], [0, 5]], [0, 1, 0, 1], id="the rest span a line"),
+        pytest.param([[6, 0], [0, 6], [4, -5], [-3, 1], [-3, 5]], [0, 1, 0, 1], id="an interior optimum"),
+    ],
+)
+def test_the_rays_of_quadrature_are_placed_without_the_label(X, others):
+    X, options = (
+        np.array(X) / 8,
+        {"radius": 2.0, "covariate_bound": 1.5, "grid": [1.5, 2.0, 3.0, 4.5], "effort": 0.25},
+    )
+    for i in range(len(X)):
+        first, second = (logistic_mlsa_predict(X, np.insert(others, i, y), **options) for y in (0, 1))
+        assert first.probabilities[i] == pytest.approx(second.probabilities[i], abs=1e-12)
+
+
 @pytest.mark.parametrize("d", [1, 2])
 def test_the_prediction_is_the_median_of_the_levels_by_either_method(d):
     for seed in range(8):

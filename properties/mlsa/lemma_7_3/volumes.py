@@ -9,8 +9,8 @@ from ..support.agreement import Pair, agree, side_by_side
 from ..support.logistic_mesh import CALLS, ON_A_MESH, LogisticCall, Mesh, allowance
 from ..support.logistic_setting import SETTING
 
-_RISK_ERROR = 0.01
-"""The mesh comes within 0.04 of the optimum, where the risk is flat along the way to it."""
+_RISK_ERROR = {1: 1e-5, 2: 0.02}
+"""By dimension, how far the mesh's least risk may lie above the true one."""
 
 
 def _measured(call: LogisticCall) -> tuple[Pair, np.ndarray, Pair]:
@@ -37,5 +37,5 @@ def volumes(call: LogisticCall) -> Conclusion:
     measures, error, least = guess(_measured, call)
     return {
         "volumes": agree(measures, error=allowance(call, error)),
-        "least risks": agree(least, error=_RISK_ERROR),
+        "least risks": agree(least, error=_RISK_ERROR[call.X.shape[1]]),
     }

@@ -143,7 +143,10 @@ def _averages(
         yield row, padded(None)
     if method == "quadrature":
         for row in np.flatnonzero(proper).tolist():
-            sets = nest(problem, problem.without(row), optima.theta[row], tolerances[: proper[row]])
+            rest = problem.without(row)
+            # In the plane the rays depend on θ, and `optima` started from a fit that has seen label i.
+            theta = optima.theta[row] if problem.d == 1 else constrained_optimum(problem, rest).theta
+            sets = nest(problem, rest, theta, tolerances[: proper[row]])
             yield row, padded(fan(sets, _rays(effort)).averages(problem.X[row]))
         return
 
