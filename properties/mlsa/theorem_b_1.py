@@ -76,7 +76,6 @@ _RETURNED = "vaw_predict", "fitted values", "leverages", "rank"
     "mlsa/theorem-b.1/predictor",
     role="step",
     given=float_regressions(),
-    effort=0.4,
     controls=[shrunk(0.9999, only=label) for label in _RETURNED],
     conditions=[IN_FLOATS, "Columns are dependent, or far enough from it that floats keep six decimals."],
     uses=["mlsa/lemma-b.2/projector", "mlsa/lemma-b.2/eq-6"],

@@ -58,7 +58,6 @@ def _without_ties(predictions: Any, y: Any, *, grid: list[Any], **options: Any) 
 @claim(
     "mlsa/algorithm-1",
     given={"call": SMALL, "options": MEDIAN_OPTIONS},
-    effort=0.75,
     controls=[
         control("the point stays in the sample", predict=_keeping_the_point),
         control("the last level in place of the median", predict=_at_the_last_level),

@@ -17,6 +17,7 @@ NUMBERS: dict[str, list[float]] = {
     "tenths": [0, 0.1, 0.2, 0.3, 0.7, -0.1],
     "irrational": [0, 2**0.5 - 1, 3**0.5 - 1, 5**0.5 - 2, 7**0.5 - 3],
     "far apart": [0, 1e-40, 0.1, 0.5, 1, 1e-300],
+    "nearly equal": [0.5, 0.5 + 2**-52, 0.5 - 2**-52, 1, 1 + 2**-52, 1 - 2**-52],
     "masses": [0.5, 0.25, 0.125, 1, 2, 0.75, 0.375],
     "masses or 0": [0.5, 0.25, 0.125, 1, 0.1, 0],
 }
@@ -26,18 +27,32 @@ UNITS: dict[str, Any] = {
     "0.1": 0.1,
     "0.01": 0.01,
     "1/10": Fraction(1, 10),
+    "just under 1/4": Fraction(1, 4) - Fraction(1, 10**30),
+    "2^-52": 2**-52,
     "log 2, rounded": 0.6931471805599453,
     "log 2": mlsa.LogRatio(2),
 }
 _REGRESSIONS = [
-    *[("whole", "1"), ("quarters", "0.25"), ("irrational", "0.1"), ("far apart", "0.25")],
-    *[("tenths", "0.1"), ("tenths", "0.01"), ("tenths", "1/10")],
+    ("whole", "1"),
+    ("quarters", "0.25"),
+    ("quarters", "just under 1/4"),
+    ("tenths", "0.1"),
+    ("tenths", "0.01"),
+    ("tenths", "1/10"),
+    ("irrational", "0.1"),
+    ("far apart", "0.25"),
+    ("nearly equal", "2^-52"),
 ]
 _KINDS = {
     "zero_one": [("bits", "1"), ("bits", "0.25")],
     "absolute": _REGRESSIONS,
     "square": _REGRESSIONS,
-    "log": [("masses", "log 2"), ("masses", "log 2, rounded"), ("masses or 0", "log 2")],
+    "log": [
+        ("masses", "log 2"),
+        ("masses", "log 2, rounded"),
+        ("masses or 0", "log 2"),
+        ("nearly equal", "2^-52"),
+    ],
 }
 
 
@@ -106,5 +121,14 @@ def calls(shape: tuple[int, int], repeats: list[tuple[int, int]], levels: int) -
     return st.builds(_call, st.integers(0, 2**32), st.just(shape), st.sampled_from(repeats), st.just(levels))
 
 
+def _made_heavy(call: Call, digits: int, bits: int) -> Call:
+    """All rows but the last agree on the heavy point, so that their risks stay close."""
+    table = call.table.copy()
+    table[:-1, 0] = table[0, 0]
+    counts = np.r_[call.counts[0] + 10**digits, call.counts[1:]]
+    return call._replace(table=table, counts=counts, copies=call.copies * 2**bits + table[:, -1])
+
+
 SMALL = calls(shape=(6, 5), repeats=[(1, 1), (2, 2), (3, 1), (1, 3)], levels=8)
 LARGE = calls(shape=(24, 9), repeats=[(40, 200), (1, 3000), (400, 4)], levels=120)
+HEAVY = st.builds(_made_heavy, SMALL, st.integers(0, 11), st.integers(0, 43))

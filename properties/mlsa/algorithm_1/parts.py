@@ -1,18 +1,18 @@
 """The lines of Algorithm 1, each of which is a public function too, and the paths that large tables take."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
-from verify import Conclusion, claim, control, guess, shrunk
+from verify import Conclusion, Relation, claim, control, guess, shrunk
 from verify.reference import mlsa
 from verify.reference.mlsa import literal
 
 from ..support.agreement import IN_FLOATS, Pair, agree, side_by_side
-from ..support.finite_cases import medians
 from . import MEDIAN_OPTIONS
-from .calls import LARGE, SMALL, Call
+from .calls import HEAVY, LARGE, SMALL, Call
 
 
 def _literal_risks(call: Call, without: int | None = None) -> list[Any]:
@@ -60,25 +60,56 @@ def level_sets(call: Call, *, shift: int = 0) -> Conclusion:
     return {label: agree(pair) for label, pair in zip(labels, pairs, strict=True)}
 
 
-def _layers(call: Call, median: str) -> tuple[Pair, Pair]:
+def _layers(call: Call, options: dict[str, str]) -> tuple[Pair, Pair]:
     printed = np.array(literal.level_predictions(**call.written_out().arguments()))[:, call.first_occurrences]
     inner = [mlsa.level_predictions(**form, **call.multiplicities()) for form in call.in_every_form()]
-    outer = [mlsa.median_of_levels(levels, median) for levels in (printed, printed.astype(float))]
+    outer = [mlsa.median_of_levels(levels, **options) for levels in (printed, printed.astype(float))]
+    median = options.get("median", "upper")
     return side_by_side(inner, printed), side_by_side(outer, [literal.med(row, median) for row in printed.T])
 
 
 @claim(
     "mlsa/algorithm-1/layers",
-    given={"call": SMALL, "median": medians},
+    given={"call": SMALL, "options": MEDIAN_OPTIONS},
     role="step",
     effort=0.3,
     controls=[shrunk(0.999, only="aggregates"), shrunk(0.999, only="median")],
     conditions=[IN_FLOATS],
 )
-def layers(call: Call, median: str) -> Conclusion:
+def layers(call: Call, options: dict[str, str]) -> Conclusion:
     """`level_predictions` gives the ŷ_{t,i} of Algorithm 1, and `median_of_levels` their median."""
-    aggregates, middle = guess(_layers, call, median)
+    aggregates, middle = guess(_layers, call, options)
     return {"aggregates": agree(aggregates), "median": agree(middle)}
+
+
+def _weighted(call: Call, surplus: int) -> Pair:
+    """The literal algorithm, with weighted sums in place of repeated rows and columns."""
+    arguments = call.arguments()
+    table, columns = np.frompyfunc(Fraction, 1, 1)(arguments["predictions"]), range(len(call.counts))
+    terms = np.array([[literal.risk(h, arguments["y"], [j], call.loss) for j in columns] for h in table])
+    printed = np.empty((len(call.steps), len(columns)))
+    for i, rest in enumerate((call.counts - np.eye(len(columns), dtype=int)).tolist()):
+        L = [sum(count * term for count, term in zip(rest, row, strict=True) if count) for row in terms]
+        for k, t in enumerate(arguments["grid"]):
+            weights = (call.copies * literal.level_set(L, t)).astype(object)
+            mean = weights @ table[:, i] / weights.sum()
+            printed[k, i] = 2 * mean >= 1 if call.loss == "zero_one" else mean
+    times = {"counts": call.counts + surplus, "copies": call.copies}
+    return side_by_side([mlsa.level_predictions(**form, **times) for form in call.in_every_form()], printed)
+
+
+@claim(
+    "mlsa/algorithm-1/large-multiplicities",
+    given={"call": HEAVY},
+    role="step",
+    controls=[control("each point occurs once more", surplus=1)],
+    conditions=[IN_FLOATS],
+)
+def large_multiplicities(call: Call, *, surplus: int = 0) -> Relation:
+    """`level_predictions` gives the ŷ_{t,i} when a point occurs up to 10^11 times and a hypothesis up to 2^45
+    times. There the risks round, and their differences do not.
+    """
+    return agree(guess(_weighted, call, surplus))
 
 
 def _worst_entry(found: np.ndarray, expected: np.ndarray) -> Pair:

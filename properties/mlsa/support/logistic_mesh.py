@@ -7,10 +7,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 # By dimension: the points on each ray from 0, and the most that they leave a probability or a volume off by.
-_STEPS = {1: 4096, 2: 128}
-_MESH_ERROR = {1: 1e-3, 2: 1e-2}
-_RAYS = 128
-ON_A_MESH = "The definition is summed over a mesh, to within 0.001 for d = 1 and 0.01 for d = 2."
+_STEPS = {1: 4096, 2: 160}
+_MESH_ERROR = {1: 1e-3, 2: 8e-3}
+_RAYS = 192
+ON_A_MESH = "The definition is summed over a mesh, to within 0.001 for d = 1 and 0.008 for d = 2."
 
 
 class LogisticCall(NamedTuple):
@@ -35,14 +35,17 @@ class LogisticCall(NamedTuple):
         return arguments
 
     def options(self) -> dict[str, Any]:
-        return {"method": self.method, "seed": self.seed, "effort": 0.25}
+        return {"method": self.method, "seed": self.seed, "effort": 0.25 if self.method == "sampling" else 1}
 
 
 def _call(seed: int) -> LogisticCall:
-    """Few points and a round A, so that every level set is wide against the mesh."""
+    """Few points and a well-conditioned A, so that every level set is wide against the mesh."""
     random = np.random.default_rng(seed)
     d = random.choice([1, 2])
     X = np.vstack([random.integers(5, 9) * np.eye(d, dtype=int), random.integers(-7, 8, (3, d))])
+    if d == 2 and random.random() < 0.4:
+        # The longer H_A is, the less it resembles an ellipse.
+        X[:, 1] = np.sign(X[:, 1])
     y = random.choice([random.choice([0, -1]), 1], len(X))
     counts = random.integers(1, random.choice([1, 5]), len(X), endpoint=True)
     size = random.integers(1, 6)
@@ -58,7 +61,8 @@ CALLS = st.integers(0, 2**32).map(_call)
 def allowance(call: LogisticCall, error: np.ndarray) -> np.ndarray:
     """How far an estimate with this error bar may be from the mesh's value."""
     # A sampled bar is a 99.9% interval, which some of a run's many comparisons would miss.
-    return _MESH_ERROR[call.X.shape[1]] + 3 * error
+    # The cap keeps a wrong answer from excusing itself with a wide bar.
+    return _MESH_ERROR[call.X.shape[1]] + np.minimum(3 * error, 0.05)
 
 
 class Mesh:

@@ -53,11 +53,11 @@ def regressions(draw: st.DrawFn) -> dict[str, Any]:
 
 def _float_regression(seed: int) -> dict[str, Any]:
     random = np.random.default_rng(seed)
-    n, d = random.integers(1, 10), random.integers(1, 6)
-    rank = d if random.random() < 0.5 else random.integers(d + 1)
+    n, d = int(random.integers(1, 10)), int(random.integers(1, 6))
+    rank = random.integers(max(0, d - 2), d + 1)
     X = random.integers(-3, 4, (n, rank)) @ random.integers(-3, 4, (rank, d))
-    if random.random() < 0.3:
-        X *= 2 ** random.integers(4, 15)
+    if random.random() < 0.4:
+        X *= 2 ** random.integers(4, 17)
         X[0, 0] += 1
     powers = random.integers(-40, 41, d) * random.integers(2)
     return {"X": X.tolist(), "y": random.integers(-5, 6, n).tolist(), "powers": powers.tolist()}
