@@ -2,19 +2,7 @@
 
 from typing import Any
 
-from verify import (
-    Conclusion,
-    Relation,
-    at_most,
-    claim,
-    control,
-    equal,
-    log,
-    maximum,
-    shrunk,
-    sqrt,
-    statement,
-)
+from verify import Conclusion, Relation, at_most, claim, control, equal, log, maximum, shrunk, sqrt, statement
 from verify import mlsa_bounds as bounds
 from verify.symbolic import integers, reals, symbolic_claim
 

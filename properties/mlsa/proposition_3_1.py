@@ -26,7 +26,9 @@ NOT_NEGATIVE = "The loss is not negative, as in Section 2.1."
 CONDITIONS = [NOT_NEGATIVE, "Tried with the counting measure, and the mean under square or absolute loss."]
 
 
-def _conclusion(sample: FiniteSample, t: Any, gap: Any, factor: Any = 1, largest: bool = False) -> Relation:
+def _conclusion(
+    sample: FiniteSample, t: Any, gap: Any, formula: Any = bounds.proposition_3_1, largest: bool = False
+) -> Relation:
     sample.assume_bounded()
     (sizes,) = least_growth(sample, [t], gap)
     assume(sizes is not None)
@@ -35,7 +37,7 @@ def _conclusion(sample: FiniteSample, t: Any, gap: Any, factor: Any = 1, largest
     if largest:
         (members,) = sample.leave_one_out_level_sets([t])
         predictions = np.where(members.T, sample.H[:, sample.seen], 0).max(axis=0)
-    bound = factor * bounds.proposition_3_1(sample.best, t * sample.M, gap * sample.M, ratio(*sizes))
+    bound = formula(sample.best, t * sample.M, gap * sample.M, ratio(*sizes))
     informative = bound < sample.trivial and sample.level_sets_matter(predictions)
     return at_most(sample.error(predictions), bound, informative=informative)
 
@@ -91,7 +93,7 @@ def chain(sample: FiniteSample, t: Any, gap: Any) -> Conclusion:
     uses=["mlsa/assumption-3.1/majority-vote"],
     latex=LATEX % "",
 )
-def for_the_vote(sample: FiniteSample, t: Any, gap: Any, *, factor: int = 1) -> Relation:
+def for_the_vote(sample: FiniteSample, t: Any, gap: Any) -> Relation:
     """The conclusion of Proposition 3.1 holds for the majority vote under the 0-1 loss: given Assumption 3.2,
     the vote at tolerance t makes at most C_g (L* + t + Δ) errors, where L* is the least empirical risk.
 
@@ -102,7 +104,7 @@ def for_the_vote(sample: FiniteSample, t: Any, gap: Any, *, factor: int = 1) -> 
     vote makes 6 errors and the bound is 5.
     """
     assume(sample.loss == "zero_one")
-    return _conclusion(sample, t, gap, factor)
+    return _conclusion(sample, t, gap)
 
 
 @claim(
@@ -115,7 +117,8 @@ def for_the_vote(sample: FiniteSample, t: Any, gap: Any, *, factor: int = 1) -> 
 )
 def for_the_vote_repaired(sample: FiniteSample, t: Any, gap: Any) -> Relation:
     """Under Assumption 3.2, the majority vote at tolerance t makes at most 2 C_g (L* + t + Δ) errors."""
-    return for_the_vote(sample, t, gap, factor=2)
+    assume(sample.loss == "zero_one")
+    return _conclusion(sample, t, gap, lambda *terms: 2 * bounds.proposition_3_1(*terms))
 
 
 @enumerated(

@@ -93,9 +93,9 @@ def constant_112_repaired(
 
 
 finding(
-    "The step to Lemma 6.2's constant 112 fails for two or three densities and n ≤ 8",
+    "The step to Lemma 6.2's constant 112 fails for the smallest classes and samples",
     severity="slip",
     shown_by=[constant_112],
-    repair="Keep the factor ρ that the proof of Theorem 3.1 gives away (mlsa/theorem-3.1/factor-rho). It "
-    "turns 8 into 6, and the 112 then follows in every case.",
+    repair="Keep the factor ρ that the proof of Theorem 3.1 gives away, a refinement of ours that is tested "
+    "but not machine-proved (mlsa/theorem-3.1/factor-rho). It turns 8 into 6, and the 112 then follows.",
 )
