@@ -9,11 +9,11 @@ from verify import mlsa_bounds as bounds
 from verify.symbolic import any_of, symbolic_claim
 
 from .corollary_4_1 import constants as vc_constants
-from .ours.formulas import with_factor_rho
 from .support.arithmetic import CLASS_SIZE, POSITIVE, RISK, from_theorem, unrounded
 from .support.finite_cases import bounded, convex_losses, finite_middle, medians
 from .support.finite_sample import FiniteSample
 from .support.oracle import FAMILY_READING, GRID_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
+from .support.our_formulas import with_factor_rho
 from .support.patterns import tiers
 
 statement(

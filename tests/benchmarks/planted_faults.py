@@ -96,7 +96,7 @@ FAULTS = [
     (
         "The logistic level sets see the held-out label",
         "logistic/predict.py",
-        "nest(problem, problem.without(row), optima.theta[row],",
+        "nest(problem, rest, theta,",
         "nest(problem, problem.counts, constrained_optimum(problem, problem.counts).theta,",
     ),
     (

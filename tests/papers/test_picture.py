@@ -32,7 +32,7 @@ def test_one_result_is_false_two_proofs_have_serious_gaps_and_the_main_results_s
     }
     assert with_status == {
         "false": {"mlsa/corollary-6.1"},
-        "gap": {"mlsa/corollary-4.1", "alo/corollary-4.1", "alo/corollary-5.1"},
+        "gap": {"mlsa/corollary-4.1", "alo/corollary-4.1", "alo/corollary-5.1", "alo/appendix-b"},
     }
     assert sum(shown.is_serious for shown in standing.findings) == 3
     assert last_screen(EXPECTED).count("The main results stand") == 2
@@ -65,8 +65,8 @@ def test_a_step_alone_gives_its_corollary_no_standing(capsys, tmp_path):
 @pytest.mark.parametrize(
     ("name", "id"),
     [
-        ("sandwich", "mlsa/proposition-3.1"),
-        ("Sauer", "mlsa/lemma-d.1"),
+        ("sandwich", "mlsa/lemma-d.1"),
+        ("Sauer", "mlsa/sauer"),
         ("grid growth", "mlsa/lemma-4.1"),
         ("concentration", "alo/proposition-2.1"),
         ("remainder", "alo/theorem-3.1"),

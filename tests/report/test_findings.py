@@ -131,7 +131,9 @@ def test_a_statement_is_found_by_its_id_number_name_or_title(run, words):
 def test_several_words_or_statements_can_match(run):
     assert "Half-square" in run("list", "half square").out
     assert all(name in run("list", "power", "mine/lemma-1").out for name in ("Power bound", "Half-square"))
-    assert "Several statements match" in run("show", "mine").out
+    assert all(name in run("show", "mine").out for name in ("Power bound", "Half-square"))
+    third = 'small("mine/lemma-3")(lambda n: at_most(n, 5))'
+    assert "Several statements match" in run("show", "mine", source=PAPER + third).out
 
 
 def test_parts_come_in_the_order_of_the_proof(run):

@@ -16,6 +16,8 @@ from ..report.standing import Standing, Statement
 from ..report.terminal import render
 from .options import add_claims
 
+_MOST_STATEMENTS = 2
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", nargs="+", metavar="WORDS", help="an id, or a statement's name")
@@ -33,14 +35,16 @@ def run(options: argparse.Namespace) -> int:
     # Nothing is run here, so this is the standing that `check` is expected to confirm.
     standing = Standing.of([conclude(claim, Outcome(verdict=claim.expected)) for claim in claims], outline)
     statements = [s for s in standing.statements if any(group_of(claim.id) == s.id for claim in found)]
-    if len(statements) > 1:
+    if len(statements) > _MOST_STATEMENTS:
         sections = [_choice(statements)]
     elif len(found) == 1 and found[0].id != statements[0].id:
         sections = _claim(found[0], claims, standing, options.claims)
     else:
-        own = [claim for claim in found if claim.id == statements[0].id]
-        details = [section for claim in own for section in _details(claim, claims, options.claims)]
-        sections = _statement(statements[0], found, details)
+        sections = []
+        for statement in statements:
+            own = [claim for claim in found if claim.id == statement.id and len(statements) == 1]
+            details = [section for claim in own for section in _details(claim, claims, options.claims)]
+            sections += _statement(statement, found, details)
     print(render(section for section in sections if section.blocks))
     return 0
 
@@ -53,7 +57,7 @@ def _choice(statements: Sequence[Statement]) -> Section:
 
 def _statement(statement: Statement, chosen: Sequence[Claim], details: list[Section]) -> list[Section]:
     heading, ids = statement.heading, {claim.id for claim in chosen}
-    title = f"{statement.id}: {statement.label}" + (f", {heading.name}" if heading else "")
+    title = f"{statement.id}: {heading.name if heading else statement.label}"
     opening = [heading.title] if heading else []
     opening.append(f"Expected standing: {words.STATUS[statement.status]}.")
     findings = []

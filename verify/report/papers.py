@@ -42,11 +42,24 @@ def main_results(paper: Paper, standing: Standing) -> list[str]:
         return []
     if all(statement.status == "partial" for statement in main):
         return ["The main results were not run in full."]
-    if not all(statement.status in _UPRIGHT for statement in main):
+    upright = [statement for statement in main if statement.status in _UPRIGHT]
+    mended = [statement for statement in main if statement.status == "false" and _is_repaired(statement)]
+    if len(upright) + len(mended) < len(main) or len(upright) <= len(mended):
         return [f"Main results: {'; '.join(f'{s.label}: {STATUS[s.status]}' for s in main)}."]
-    gaps = [statement for statement in main if statement.status == "gap"]
-    but = f" The printed proof of {_labels(gaps, 'and of')} has a gap." if gaps else ""
-    return [f"The main results stand: {_labels(main)}.{but}"]
+    if mended:
+        lines = [f"The main results stand, but only with a repair to {_labels(mended)}."]
+        lines.append(f"The others are {_labels(upright)}.")
+    else:
+        lines = [f"The main results stand: {_labels(upright)}."]
+    if gaps := [statement for statement in upright if statement.status == "gap"]:
+        lines.append(f"The printed proof of {_labels(gaps, 'and of')} has a gap.")
+    return [" ".join(lines)]
+
+
+def _is_repaired(statement: Statement) -> bool:
+    false = (shown for shown in statement.findings if shown.is_serious and shown.finding.severity == "false")
+    holds = [any(r.verdict in ("proved", "survived") for r in shown.repairs) for shown in false]
+    return bool(holds) and all(holds) and all(result.as_expected for result in statement.results)
 
 
 def the_rest(paper: Paper, standing: Standing) -> list[str]:

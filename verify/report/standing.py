@@ -21,7 +21,7 @@ class Shown:
     errata: list[Result]
     repairs: list[Result]
     affects: list[str] = field(default_factory=list)
-    """The statements that it names, those whose own claims show it, and all that rest on a serious one."""
+    """The statements that it names, those that it shows to be false, and all that rest on a serious one."""
 
     @property
     def is_certain(self) -> bool:
@@ -163,7 +163,7 @@ def _uses(statement: Statement) -> list[str]:
 
 def _affected(shown: Shown, statements: Sequence[Statement]) -> list[str]:
     finding = shown.finding
-    ids = [*(r.group for r in shown.errata if r.role in ("statement", "step")), *finding.affects]
+    ids = [*(r.group for r in shown.errata if r.role == "statement"), *finding.affects]
     if shown.is_serious:
         # What uses a repair, or another part of a false statement, does not rest on what is false.
         false = {*finding.shown_by, *(r.group for r in shown.errata if r.role == "statement")}

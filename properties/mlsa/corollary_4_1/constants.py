@@ -6,8 +6,8 @@ from verify import Relation, at_most, ceil, control, equal, floor, log, shrunk
 from verify import mlsa_bounds as bounds
 from verify.symbolic import all_of, any_of, symbolic_claim, unequal
 
-from ..ours.formulas import VOTE_FACTOR, telescoping
 from ..support.arithmetic import RISK, VC, from_theorem, unrounded
+from ..support.our_formulas import VOTE_FACTOR, telescoping
 
 GIVEN = {"best": RISK, **VC}
 VOTE = "Only the arithmetic is claimed: the majority vote does not meet Theorem 3.1's Assumption 3.1."

@@ -6,8 +6,8 @@ from verify import Relation, at_most, ceil, control, equal, finding, log, shrunk
 from verify import mlsa_bounds as bounds
 from verify.symbolic import all_of, any_of, integers, symbolic_claim
 
-from ..ours.formulas import with_factor_rho
 from ..support.arithmetic import DENSITIES, RISK, from_theorem
+from ..support.our_formulas import with_factor_rho
 from .proof import EPSILON, point_cost
 
 SIZES = {"best": RISK, "size": DENSITIES, "symbols": integers(2, name="|X|"), "n": integers(3)}

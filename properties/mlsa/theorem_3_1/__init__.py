@@ -21,7 +21,7 @@ statement(
     name="Oracle inequality for MLSA",
     title="If a share ρ of the levels is good, n LOO ≤ 2 C_g (L* + t_max + Δ)/(2ρ - 1)",
     main=True,
-    files=["proof.py", "majority_vote.py"],
+    files=["proof.py", "majority_vote.py", "factor_rho.py"],
 )
 
 

@@ -10,14 +10,14 @@ from verify import Conclusion, Relation, at_most, ceil, claim, control, floor, l
 from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
-from .. import corollary_4_1
-from ..support.arithmetic import COUNT, POSITIVE, RISK, VC
-from ..support.finite_cases import bounded, convex_losses, medians, middle_level
-from ..support.finite_sample import FiniteSample
-from ..support.growth import neighbours
-from ..support.oracle import FAMILY_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
-from ..support.patterns import Pattern, ladders, tiers
-from .formulas import NOT_IN_THE_PAPER, VOTE_FACTOR, doublings, telescoping, vote_bound
+from . import corollary_4_1
+from .support.arithmetic import COUNT, POSITIVE, RISK, VC
+from .support.finite_cases import bounded, convex_losses, medians, middle_level
+from .support.finite_sample import FiniteSample
+from .support.growth import neighbours
+from .support.oracle import FAMILY_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
+from .support.our_formulas import NOT_IN_THE_PAPER, VOTE_FACTOR, doublings, telescoping, vote_bound
+from .support.patterns import Pattern, ladders, tiers
 
 statement(
     "mlsa/telescoping-bound",

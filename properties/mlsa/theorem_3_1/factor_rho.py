@@ -13,8 +13,8 @@ from ..support.arithmetic import COUNT, POSITIVE, RISK, from_theorem
 from ..support.density_cases import densities_on_any_grid
 from ..support.finite_sample import FiniteSample
 from ..support.oracle import IGNORES_LABELS, MEDIAN_READING
-from ..theorem_3_1 import MEANS, VOTES, conclusion
-from .formulas import NOT_IN_THE_PAPER, VOTE_FACTOR, with_factor_rho
+from ..support.our_formulas import NOT_IN_THE_PAPER, VOTE_FACTOR, with_factor_rho
+from . import MEANS, VOTES, conclusion
 
 LATEX = r"\mathrm{LOO}_S(\{\hat y_i\})\le\frac{%s\rho\,C_g}{(2\rho-1)n}\bigl(L^*+t_{\max}+\Delta\bigr)"
 

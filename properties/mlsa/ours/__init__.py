@@ -1,1 +1,0 @@
-"""Results of this project. They are not in the paper."""
