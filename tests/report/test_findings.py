@@ -132,6 +132,9 @@ def test_several_words_or_statements_can_match(run):
     assert "Half-square" in run("list", "half square").out
     assert all(name in run("list", "power", "mine/lemma-1").out for name in ("Power bound", "Half-square"))
     assert all(name in run("show", "mine").out for name in ("Power bound", "Half-square"))
+
+
+def test_many_matching_statements_are_offered_as_a_choice(run):
     third = 'small("mine/lemma-3")(lambda n: at_most(n, 5))'
     assert "Several statements match" in run("show", "mine", source=PAPER + third).out
 
