@@ -46,11 +46,8 @@ def main_results(paper: Paper, standing: Standing) -> list[str]:
     mended = [statement for statement in main if statement.status == "false" and _is_repaired(statement)]
     if len(upright) + len(mended) < len(main) or len(upright) <= len(mended):
         return [f"Main results: {'; '.join(f'{s.label}: {STATUS[s.status]}' for s in main)}."]
-    if mended:
-        lines = [f"The main results stand, but only with a repair to {_labels(mended)}."]
-        lines.append(f"The others are {_labels(upright)}.")
-    else:
-        lines = [f"The main results stand: {_labels(upright)}."]
+    but = f"; and {_labels(mended)}, but only once repaired" if mended else ""
+    lines = [f"The main results stand: {_labels(upright)}{but}."]
     if gaps := [statement for statement in upright if statement.status == "gap"]:
         lines.append(f"The printed proof of {_labels(gaps, 'and of')} has a gap.")
     return [" ".join(lines)]
