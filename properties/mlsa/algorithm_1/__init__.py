@@ -62,6 +62,7 @@ def _without_ties(predictions: Any, y: Any, *, grid: list[Any], **options: Any) 
         control("the point stays in the sample", predict=_keeping_the_point),
         control("the last level in place of the median", predict=_at_the_last_level),
         control("a tie at the edge of a level is outside it", predict=_without_ties),
+        control("a label reaches its own prediction", relabelled=_keeping_the_point),
     ],
     conditions=[
         "Reading: S_{-i} drops the index i, not every copy of the point.",
@@ -70,12 +71,18 @@ def _without_ties(predictions: Any, y: Any, *, grid: list[Any], **options: Any) 
         IN_FLOATS,
     ],
 )
-def algorithm(call: Call, options: dict[str, str], *, predict: Predictor = mlsa.mlsa_predict) -> Conclusion:
+def algorithm(
+    call: Call,
+    options: dict[str, str],
+    *,
+    predict: Predictor = mlsa.mlsa_predict,
+    relabelled: Predictor = mlsa.mlsa_predict,
+) -> Conclusion:
     """`mlsa_predict` returns what Algorithm 1 does when it is run as printed, on exact numbers. Its
     prediction at x_i does not depend on y_i.
     """
     has_a_choice = (call.table != call.table[0]).any()
     return {
         "as printed": agree(guess(against_the_literal, predict, call, options), informative=has_a_choice),
-        "held-out label": agree(guess(with_other_labels, predict, call, options), informative=False),
+        "held-out label": agree(guess(with_other_labels, relabelled, call, options), informative=False),
     }

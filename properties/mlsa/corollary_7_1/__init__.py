@@ -77,17 +77,23 @@ def with_one_label_flipped(sample: LogisticSample) -> LogisticSample:
     return LogisticSample((X[0], *X[rest]), (-y[0], *y[rest]), (1, *others[rest]), r, R)
 
 
-def oracle_inequality(S: LogisticSetting, p: Any, error: Any, bound: Any) -> Relation:
+def oracle_inequality(
+    S: LogisticSetting, p: Any, error: Any, bound: Any, informative: Any = None
+) -> Relation:
     lhs, doubt = total_loss(S, p, error)
-    # A level set that fills H_A predicts 1/2 without reading a label.
-    return at_most(lhs, bound, error=doubt, informative=(abs(2 * p - 1) > 2 * error + ratio(1, 10**9)).any())
+    if informative is None:
+        # A level set that fills H_A predicts 1/2 without reading a label.
+        informative = (abs(2 * p - 1) > 2 * error + ratio(1, 10**9)).any()
+    return at_most(lhs, bound, error=doubt, informative=informative)
 
 
-def at_lower_median(S: LogisticSetting, levels: Any, errors: Any, bound: Any) -> Relation:
+def at_lower_median(
+    S: LogisticSetting, levels: Any, errors: Any, bound: Any, informative: Any = None
+) -> Relation:
     p, error = lower_median(S, levels), np.zeros(len(levels), int)
     if errors.any():
         error = np.maximum(p - lower_median(S, levels - errors), lower_median(S, levels + errors) - p)
-    return oracle_inequality(S, p, error, bound)
+    return oracle_inequality(S, p, error, bound, informative)
 
 
 def _guessing(X: Any, y: Any, **options: Any) -> LogisticPrediction:
@@ -113,7 +119,7 @@ def _with_136_reduced(best: Any, *sizes: Any) -> Any:
     effort=0.35,
     controls=[
         control("8 becomes 0.8", formula=_with_8_reduced),
-        control("always predict 1/2", predict=_guessing),
+        control("always predict 1/2", blind=True),
         control("the point stays in the sample", predict=keeping_the_point),
     ],
     conditions=[*SETTING, GRID, ANY_MEDIAN, "Attacked for d = 1."],
@@ -122,7 +128,11 @@ def _with_136_reduced(best: Any, *sizes: Any) -> Any:
     r" + 136 \left(1 + rR + R\sqrt{rR/\lambda_{\min}(A)}\right) d \log(8 \vee 2nrR)",
 )
 def corollary_7_1(
-    sample: LogisticSample, *, formula: Any = bounds.corollary_7_1, predict: Predictor = logistic_mlsa_predict
+    sample: LogisticSample,
+    *,
+    formula: Any = bounds.corollary_7_1,
+    predict: Predictor = logistic_mlsa_predict,
+    blind: bool = False,
 ) -> Conclusion:
     """With Δ = 1 + rR + R √(rR/λ_min(A)) and D = d log(8 ∨ 2nrR), MLSA with the average (4) and the grid
     Δ, 2Δ, ..., 16ΔD has a total log loss of at most 8 L_S(θ*) + 136 ΔD.
@@ -136,6 +146,9 @@ def corollary_7_1(
     """
     S = setting_of(sample)
     bound = formula(S.best, S.d, S.n, S.r, S.R, S.least_eigenvalue)
+    if blind:
+        # Guessing must break the bound itself. As `predict`, it would be caught for missing the midpoint.
+        return at_most(S.n * log(2), bound)
     levels, errors = S.averages(grid(S))
     both, error = guess(probabilities, predict, sample)
     flipped, _ = guess(probabilities, predict, with_one_label_flipped(sample))
@@ -156,14 +169,14 @@ def corollary_7_1(
         control("always predict 1/2", predict=_guessing),
         control("136 becomes 0.7", formula=_with_136_reduced),
     ],
-    conditions=[*SETTING, GRID, "Attacked for d = 1."],
+    conditions=[*SETTING, GRID, ANY_MEDIAN, "Attacked for d = 1."],
     uses=USES,
 )
 def beats_guessing(
     sample: LogisticSample, *, formula: Any = bounds.corollary_7_1, predict: Predictor = logistic_mlsa_predict
-) -> Relation:
-    """`logistic_mlsa_predict` obeys Corollary 7.1 where that says something: a case is informative only if
-    the bound is below n log 2.
+) -> Conclusion:
+    """`logistic_mlsa_predict` and the lower median obey Corollary 7.1 where that says something: a case is
+    informative only if the bound is below n log 2.
 
     That takes thousands of points, labels that the model fits well, and rR above 2.4.
 
@@ -174,8 +187,12 @@ def beats_guessing(
     S = setting_of(sample)
     bound = formula(S.best, S.d, S.n, S.r, S.R, S.least_eigenvalue)
     both, error = guess(probabilities, predict, sample)
-    lhs, doubt = total_loss(S, np.where(S.y > 0, both[:, 1], both[:, 0]), error)
-    return at_most(lhs, bound, error=doubt, informative=bound < S.n * log(2))
+    p, bites = np.where(S.y > 0, both[:, 1], both[:, 0]), bound < S.n * log(2)
+    levels, errors = S.averages(grid(S))
+    return {
+        "logistic_mlsa_predict": oracle_inequality(S, p, error, bound, informative=bites),
+        "lower median": at_lower_median(S, levels, errors, bound, informative=bites),
+    }
 
 
 @claim(

@@ -55,17 +55,26 @@ def loss_range(z: Any, reach: Any, *, most: Any = lambda reach: 1 + reach) -> Co
     role="step",
     given=with_points(SMALL, "u", "v"),
     effort=0.3,
-    controls=[control("Δ₀ without the 1", most=lambda S: S.reach), shrunk(0.9, only="norm")],
+    controls=[
+        control("Δ₀ without the 1", most=lambda S: S.reach),
+        control("the norm is at most r", radius=lambda S: S.r),
+        shrunk(0.9, only="norm"),
+    ],
     conditions=[*SETTING, "The proof's O(1 + Δ₀) is read with constant 1, as it is then used."],
 )
 def loss_bound(
-    sample: LogisticSample, u: Vector, v: Vector, *, most: Any = lambda S: 1 + S.reach
+    sample: LogisticSample,
+    u: Vector,
+    v: Vector,
+    *,
+    most: Any = lambda S: 1 + S.reach,
+    radius: Any = lambda S: S.r + sqrt(S.rR / S.least_eigenvalue),
 ) -> Conclusion:
     """On H_A, ‖θ‖ ≤ r + √(rR/λ_min(A)) and every loss is at most 1 + Δ₀."""
     S = setting_of(sample)
     theta = S.in_enlarged_class(u, v)
     return {
-        "norm": at_most(theta @ theta, (S.r + sqrt(S.rR / S.least_eigenvalue)) ** 2, informative=False),
+        "norm": at_most(theta @ theta, radius(S) ** 2, informative=False),
         "loss": at_most(loss(S.signed @ theta), most(S)),
     }
 
