@@ -74,7 +74,7 @@ _RETURNED = "vaw_predict", "fitted values", "leverages", "rank"
 
 @claim(
     "mlsa/theorem-b.1/predictor",
-    role="step",
+    role="ours",
     given=float_regressions(),
     controls=[shrunk(0.9999, only=label) for label in _RETURNED],
     conditions=[IN_FLOATS, "Columns are dependent, or far enough from it that floats keep six decimals."],

@@ -46,7 +46,7 @@ def _level_sets(call: Call, shift: int) -> tuple[Pair, Pair]:
 @claim(
     "mlsa/algorithm-1/level-sets",
     given={"call": SMALL.map(lambda call: call._replace(copies=np.ones_like(call.copies)))},
-    role="step",
+    role="ours",
     effort=0.5,
     controls=[shrunk(0.999, only="risks"), control("each tolerance is one step larger", shift=1)],
     conditions=[IN_FLOATS],
@@ -71,7 +71,7 @@ def _layers(call: Call, options: dict[str, str]) -> tuple[Pair, Pair]:
 @claim(
     "mlsa/algorithm-1/layers",
     given={"call": SMALL, "options": MEDIAN_OPTIONS},
-    role="step",
+    role="ours",
     effort=0.3,
     controls=[shrunk(0.999, only="aggregates"), shrunk(0.999, only="median")],
     conditions=[IN_FLOATS],
@@ -101,7 +101,7 @@ def _weighted(call: Call, surplus: int) -> Pair:
 @claim(
     "mlsa/algorithm-1/large-multiplicities",
     given={"call": HEAVY},
-    role="step",
+    role="ours",
     controls=[control("each point occurs once more", surplus=1)],
     conditions=[IN_FLOATS],
 )
@@ -134,7 +134,7 @@ def _at_full_size(call: Call, order: str, options: dict[str, str], surplus: int)
 @claim(
     "mlsa/algorithm-1/large-tables",
     given={"call": LARGE, "order": st.sampled_from(["by rows", "by columns"]), "options": MEDIAN_OPTIONS},
-    role="step",
+    role="ours",
     effort=0.2,
     controls=[control("each point occurs once more", surplus=1)],
     conditions=[IN_FLOATS],

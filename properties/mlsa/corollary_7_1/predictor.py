@@ -46,7 +46,7 @@ def _with_larger_levels(X: Any, y: Any, *, grid: np.ndarray, **options: Any) -> 
 
 @claim(
     "mlsa/corollary-7.1/predictor",
-    role="step",
+    role="ours",
     given={"call": CALLS},
     effort=0.3,
     controls=[
@@ -78,7 +78,7 @@ def _levels(call: LogisticCall) -> tuple[Pair, np.ndarray, Pair]:
 
 @claim(
     "mlsa/corollary-7.1/averages",
-    role="step",
+    role="ours",
     given={"call": CALLS},
     effort=0.2,
     controls=[shrunk(0.99, only="equation (4)"), shrunk(0.9999, only="grid")],

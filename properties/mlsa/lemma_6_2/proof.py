@@ -43,7 +43,7 @@ def _weights(seed: int, size: int, symbols: int) -> np.ndarray:
         "weights": st.builds(_weights, st.integers(0, 2**32), st.integers(2, 4), st.integers(2, 4)),
         "percent": st.integers(1, 49),
     },
-    role="step",
+    role="ours",
     effort=0.2,
     controls=[shrunk(0.9999)],
     conditions=[IN_FLOATS, "Each p is a row of `weights` over its sum, and ε is `percent`/100."],

@@ -24,7 +24,7 @@ def _measured(call: LogisticCall) -> tuple[Pair, np.ndarray, Pair]:
 
 @claim(
     "mlsa/lemma-7.3/volumes",
-    role="step",
+    role="ours",
     given={"call": CALLS},
     effort=0.2,
     controls=[shrunk(0.99, only="volumes"), shrunk(0.99, only="least risks")],
