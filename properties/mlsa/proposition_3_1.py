@@ -16,7 +16,7 @@ from .support.growth import least_growth, neighbours
 statement(
     "mlsa/proposition-3.1",
     name="Bound at one tolerance",
-    title="At a level that meets Assumption 3.2, n LOO ≤ C_g (L* + t + Δ)",
+    title="Under Assumptions 3.1 and 3.2 at level t, n LOO ≤ C_g (L* + t + Δ)",
 )
 
 

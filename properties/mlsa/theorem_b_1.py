@@ -19,8 +19,8 @@ from .support.regression_cases import DESIGNS, Matrix, float_regressions, ration
 
 statement(
     "mlsa/theorem-b.1",
-    name="Vovk-Azoury-Warmuth bound",
-    title="The shrunk least-squares predictor has n LOO ≤ 2 RSS + 2 m² rank(A)",
+    name="Vovk-Azoury-Warmuth variant",
+    title="For |y_i| ≤ m, shrunk least squares has n LOO ≤ 2 RSS + 2 m² rank(A)",
 )
 
 

@@ -19,7 +19,7 @@ from ..support.oracle import FAMILY_READING, GRID_READING, IGNORES_LABELS, MEDIA
 statement(
     "mlsa/lemma-6.2",
     name="Smoothed densities",
-    title="After smoothing by ε, n LOO ≤ 8 (L* + 13 M_ε log|P|) + 16 n ε for any finite P",
+    title="For finite P and X, smoothing by ε gives n LOO ≤ 8 (L* + 13 M_ε log|P|) + 16 n ε",
     files=["proof.py", "constants.py"],
 )
 

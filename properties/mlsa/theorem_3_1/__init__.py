@@ -19,7 +19,7 @@ from ..support.oracle import IGNORES_LABELS, MEDIAN_READING
 statement(
     "mlsa/theorem-3.1",
     name="Oracle inequality for MLSA",
-    title="If a share ρ of the levels is good, n LOO ≤ 2 C_g (L* + t_max + Δ)/(2ρ - 1)",
+    title="Under Assumptions 3.1 and 3.3, n LOO ≤ 2 C_g (L* + t_max + Δ)/(2ρ - 1)",
     main=True,
     files=["proof.py", "majority_vote.py", "factor_rho.py"],
 )
