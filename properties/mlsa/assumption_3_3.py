@@ -67,7 +67,7 @@ def spaced_grid(sample: FiniteSample, start: Any, spacing: Any, extra: int) -> R
 
 finding(
     "The remark after Assumption 3.3 fails for grids that are finer than Δ",
-    severity="slip",
+    severity="remark",
     shown_by=[any_grid],
     repair="Ask that the levels start at Δ and lie at least Δ apart, as they do in every grid that the "
     "paper uses.",

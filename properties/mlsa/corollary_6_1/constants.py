@@ -63,5 +63,5 @@ finding(
     severity="slip",
     shown_by=[vc_constants.plus_one, corollary_5_1.plus_one, plus_one],
     affects=["mlsa/corollary-4.1", "mlsa/corollary-5.1", "mlsa/corollary-6.1", "mlsa/lemma-6.2"],
-    repair="Round the grid's length down. The step is then proved for every size.",
+    repair="Round the grid's length down. The step is then proved for every grid that is not empty.",
 )

@@ -28,6 +28,11 @@ GROWTH_ONLY = (
     "Only the growth ratio is counted here. The inclusions hold at every level, as a claim of their own."
 )
 BAD_SHARE = 1 - bounds.GOOD_SHARE
+REPAIRED_PROOF = [
+    "mlsa/lemma-7.2",
+    "mlsa/lemma-7.3/sandwich",
+    *(f"mlsa/lemma-7.3/{step}/repaired" for step in ("doubling", "count", "good-share")),
+]
 
 FEW_POINTS = samples(digits=(0, 1), margins=(-0.3, 0.1), over_n=True)
 # Bad levels are densest where the grid is shortest.
@@ -94,11 +99,7 @@ def lemma_7_3(sample: LogisticSample) -> Conclusion:
         control("the printed grid", levels=bounds.lemma_7_3_levels, given={"sample": FEW_POINTS}),
     ],
     conditions=[*SETTING, GRID, NULL_IS_BAD, GROWTH_ONLY, "Attacked for d = 1."],
-    uses=[
-        "mlsa/lemma-7.2",
-        "mlsa/lemma-7.3/sandwich",
-        *(f"mlsa/lemma-7.3/{step}/repaired" for step in ("doubling", "count", "good-share")),
-    ],
+    uses=REPAIRED_PROOF,
 )
 def repaired(sample: LogisticSample, *, levels: Any = bounds.corollary_7_1_levels) -> Conclusion:
     """With Δ = rR + R √(rR/λ_min(A)), at least three quarters of the levels t = Δ, 2Δ, ...,
@@ -165,6 +166,7 @@ def any_reading(sample: LogisticSample) -> Conclusion:
     effort=0.3,
     controls=[shrunk(0.17)],
     conditions=[*SETTING, NULL_IS_BAD, GROWTH_ONLY, "Attacked for d = 1."],
+    uses=REPAIRED_PROOF,
 )
 def every_reading_repaired(sample: LogisticSample) -> Conclusion:
     """With 16 d log(8 ∨ 2nrR) levels, rounded down or up, Lemma 7.3 holds for the Δ of its statement and for

@@ -108,7 +108,7 @@ def good_share(d: Any, nrR: Any) -> Relation:
 
     This is the last step of the proof of Lemma 7.3 in Appendix G. The count of bad levels has an "8 ∨" that
     the grid lacks. The lemma as printed does not survive. It holds with the grid of Corollary 7.1, so that
-    corollary is not affected.
+    corollary's bound survives.
     """
     length = bounds.lemma_7_3_levels(d, nrR, 1, 1)
     assuming(length >= 1)
@@ -134,5 +134,6 @@ finding(
     severity="false",
     minor=True,
     shown_by=[lemma_7_3, any_reading, good_share],
-    repair="End the grid at 16 Δ d log(8 ∨ 2nrR). Corollary 7.1 already does, so it is not affected.",
+    affects=["mlsa/lemma-7.3", "mlsa/corollary-7.1"],
+    repair="End the grid at 16 Δ d log(8 ∨ 2nrR). Corollary 7.1 already does, so its bound is unchanged.",
 )

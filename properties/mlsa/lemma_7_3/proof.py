@@ -126,6 +126,7 @@ finding(
     "Lemma 7.3 is stated with one Δ, and proved with a Δ that is larger by 1",
     severity="slip",
     shown_by=[loss_below_gap],
+    affects=["mlsa/lemma-7.3", "mlsa/corollary-7.1"],
     repair='Add the "1 +" to the statement, as Corollary 7.1 does. The smaller Δ would do too, since only '
     "the range of a point's loss matters.",
 )
