@@ -47,7 +47,7 @@ def on_a_cluster(origin: Origin, address: str) -> Iterator[Workers]:
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler with workers at {address!r}: {error}") from None
         try:
-            client.run(end_run, "")
+            client.run(end_run, "")  # It ends nothing, but shows that every worker can import it.
         except ImportError as error:
             raise InputError(f"the Dask workers need this version of loo-verify: {error}") from None
         executor, futures = client.get_executor(pure=False), WeakSet[Future[Answer]]()
