@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 from hypothesis import strategies as st
@@ -17,6 +18,7 @@ from verify.checkers.driver import Stop, drive
 from verify.checkers.search import Search
 from verify.checkers.tally import BodyFailed, Tally
 from verify.claims.loading import load_claims
+from verify.claims.relations import relations_in
 from verify.claims.results import FAILS
 from verify.claims.settings import Settings
 from verify.properties.mlsa.support.finite_sample import FiniteSample
@@ -47,6 +49,15 @@ BEST_KNOWN = {
 }
 
 
+def bounds_alone(claim):
+    """Any factor refutes an equality, which would say nothing of the bounds beside it."""
+
+    def body(**inputs):
+        return [relation for relation in relations_in(claim.body(**inputs)) if relation.kind != "="]
+
+    return replace(claim, body=body, module="")
+
+
 def breaking_point(claim, settings):
     """The largest factor, to 1/128, by which the bound can be multiplied for the search to refute it."""
     refuted, survived = Fraction(0), Fraction(1)
@@ -63,7 +74,7 @@ def scaling(claims, settings, everything):
     for claim in claims:
         best = BEST_KNOWN.get(claim.id)
         if best or (everything and not claim.expect and claim.method.attack(claim.trial(settings)).tightness):
-            point = breaking_point(claim, settings)
+            point = breaking_point(bounds_alone(claim), settings)
             yield claim.id, point, best or "-", f"{point / best:.0%}" if best else "-"
 
 
