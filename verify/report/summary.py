@@ -41,10 +41,12 @@ def check_report(standing: Standing, settings: Settings, out: Path, source: Path
 def screen(standing: Standing, out: Path, source: Path | None) -> list[Section]:
     """A user's own run shows each claim. A run of the bundled ones shows as much as fits on a screen."""
     results, overview = standing.results, _overview(standing)
-    more = [words.STANDS] * bool(papers_in(standing)) + [
-        f"--verbose and {out / 'report.html'} have the rest."
-    ]
-    ending = Section("Next", [" ".join(more), _next_steps(standing, out, source)])
+    if papers_in(standing):
+        errata = words.counted(sum(len(shown.errata) for shown in standing.findings), "failing claim")
+        causes = f" The points above come from {errata}, each expected to fail." * bool(standing.findings)
+        overview.append(Section("", [words.STANDS + causes]))
+    more = f"--verbose and {out / 'report.html'} have every finding, with its repair."
+    ending = Section("Next", [more, _next_steps(standing, out, source)])
     missing = _left_out(standing)
     brief = [Section("Left out", ["--verbose says which claims, and which statements."])] * bool(missing)
     choices = [
