@@ -56,7 +56,7 @@ def claim_tests(
                 item.callspec.params["claim"] for item in items if getattr(item, "function", None) is test
             ]
             study = next(s for s in studies(selected, settings) if any(member is claim for member in s))
-            with _running(study, settings.seconds * len(study)):
+            with _running(settings.seconds * len(study)):
                 results = judge_study(study, settings, measure(readers_of(study, settings)))
             finished.update(zip(map(id, study), results, strict=True))
         return finished[id(claim)]
@@ -66,7 +66,7 @@ def claim_tests(
         if is_statistical(claim):
             result = judge_in_company(claim, request.session.items)
         else:
-            with _running([claim], settings.seconds):
+            with _running(settings.seconds):
                 result = judge(claim, settings)
         if not result.as_expected:
             pytest.fail(render([Section("", surprise(result))]), pytrace=False)
@@ -75,8 +75,8 @@ def claim_tests(
 
 
 @contextmanager
-def _running(claims: list[Claim], seconds: float) -> Iterator[None]:
-    """In pytest's own process, where a debugger can reach them. So a hang needs an alarm."""
+def _running(seconds: float) -> Iterator[None]:
+    """Claims run in pytest's own process, where a debugger can reach them. So a hang needs an alarm."""
     on_ctrl_c, was_pressed = signal.getsignal(signal.SIGINT), False
 
     def interrupt(number: int, frame: Any) -> None:
@@ -85,7 +85,7 @@ def _running(claims: list[Claim], seconds: float) -> Iterator[None]:
         (on_ctrl_c if callable(on_ctrl_c) else signal.default_int_handler)(number, frame)
 
     try:
-        with neighbours_importable(claims), handling("SIGINT", interrupt), time_limit(seconds):
+        with neighbours_importable(), handling("SIGINT", interrupt), time_limit(seconds):
             yield
     except Alarm:
         failure = f"timed out after {seconds:g} s"

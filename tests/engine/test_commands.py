@@ -119,6 +119,14 @@ def test_folder_with_any_layout(tmp_path, capsys):
     assert [word for word in listed if "/" in word] == ["mine/lemma-4.1", "mine/lemma-10", "mine/shared"]
 
 
+def test_a_claim_imported_from_a_neighbour_can_import_another_when_it_runs(tmp_path, capsys):
+    lemma = '@claim("mine/late", given=PAIR)\ndef late(a, b):\n import late_bound\n return at_most(a, 11)'
+    write_claims(tmp_path / "late_lemma.py", lemma)
+    (tmp_path / "late_bound.py").write_text("")
+    claims = write_claims(tmp_path / "claims.py", "from late_lemma import late")
+    assert call(capsys, "check", "--claims", claims, "--out", tmp_path / "out").status == 0
+
+
 def test_claim_on_a_borrowed_body_belongs_to_the_file_that_declares_it(tmp_path, capsys):
     source = """
     from verify import enumerated

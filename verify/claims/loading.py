@@ -110,9 +110,9 @@ def is_being_loaded(module: str) -> bool:
     return module.startswith((f"{BUNDLED}.", _USER_PACKAGE))
 
 
-def neighbours_importable(claims: Sequence[Claim]) -> AbstractContextManager[None]:
+def neighbours_importable() -> AbstractContextManager[None]:
     """For bodies that import a neighbour, or the user's own project, only when they are called."""
-    return _on_path({claim.module.partition(".")[0] for claim in claims})
+    return _on_path([name for name in list(sys.modules) if "." not in name])
 
 
 @contextmanager

@@ -39,7 +39,7 @@ def serve() -> None:
 
     with ExitStack() as stack, suppress(EOFError):
         answer(lambda: claims.extend(_load(pickle.load(requests))))
-        stack.enter_context(neighbours_importable(claims))
+        stack.enter_context(neighbours_importable())
         while True:
             answer(partial(_perform, pickle.load(requests), claims))
 
