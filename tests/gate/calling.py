@@ -46,3 +46,15 @@ def encloses(found, truth):
         return precise(x) == value or (is_narrow and abs(precise(x) - value) <= radius + 1e-100 * (size or 1))
 
     return len(found) == len(truth) and all(map(holds, found, truth))
+
+
+def assert_same(found, expected):
+    if isinstance(expected, list | tuple):
+        assert len(found) == len(expected)
+        for pair in zip(found, expected, strict=True):
+            assert_same(*pair)
+        return
+    found, expected = np.asarray(found), np.asarray(expected)
+    assert found.shape == expected.shape
+    assert found.dtype.kind == expected.dtype.kind or not found.size
+    assert found == expected if found.dtype.kind == "U" else np.allclose(found, expected, 1e-8, 1e-8)

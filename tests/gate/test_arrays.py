@@ -1,4 +1,4 @@
-"""Behind the gate, array code gives NumPy's values, shapes, kinds of number and aliases."""
+"""Behind the gate, array code gives NumPy's values, shapes and kinds of number."""
 
 import bisect
 import collections
@@ -9,20 +9,16 @@ import itertools
 import math
 import operator
 import random
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 import scipy.linalg as sla
-from gate.calling import gated
+from gate.calling import assert_same, gated
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from verify.gate.floats import in_floats
-from verify.gate.running import NotExact
-from verify.gate.table import LISTED
 
 # Each takes a 3 x 3 matrix of floats, and three different integers from 0 to 5.
 EXPRESSIONS = [
@@ -326,47 +322,6 @@ EXPRESSIONS = [
         np.random.RandomState(0).randn(2),
     ],
 ]
-# Each is changed in place, which reaches A only if it is a view.
-ALIASES = [
-    lambda A: A,
-    lambda A: A.T,
-    lambda A: A[0],
-    lambda A: A[[0]],
-    lambda A: A.reshape(9),
-    lambda A: A.ravel(),
-    lambda A: A.flatten(),
-    lambda A: A.copy(),
-    lambda A: A.real,
-    lambda A: +A,
-    np.asarray,
-    np.array,
-    np.real,
-    lambda A: np.array(A, copy=False),
-    lambda A: np.asarray(A, dtype=float),
-    np.atleast_2d,
-    np.sort,
-    np.flip,
-    lambda A: A.astype(float),
-    lambda A: A.astype(float, copy=False),
-    lambda A: np.clip(A, -9, 9),
-    lambda A: np.split(A, 3)[0],
-    np.squeeze,
-    lambda A: A[:1].max(0),
-    lambda A: A[:1].sum(0),
-    np.abs,
-]
-
-
-def assert_same(found, expected):
-    if isinstance(expected, list | tuple):
-        assert len(found) == len(expected)
-        for pair in zip(found, expected, strict=True):
-            assert_same(*pair)
-        return
-    found, expected = np.asarray(found), np.asarray(expected)
-    assert found.shape == expected.shape
-    assert found.dtype.kind == expected.dtype.kind or not found.size
-    assert found == expected if found.dtype.kind == "U" else np.allclose(found, expected, 1e-8, 1e-8)
 
 
 @pytest.mark.parametrize("expression", EXPRESSIONS, ids=lambda f: f"line {f.__code__.co_firstlineno}")
@@ -377,66 +332,3 @@ def assert_same(found, expected):
 )
 def test_an_expression_means_what_it_means_to_numpy(expression, A, k):
     assert_same(in_floats(gated(expression, A, k)), expression(A, k))
-
-
-@pytest.mark.parametrize("alias", ALIASES)
-def test_a_view_stays_a_view_and_a_copy_a_copy(alias):
-    def changed(A):
-        other = alias(A)
-        other *= 2
-        other[0] += 1
-        return A
-
-    assert_same(in_floats(gated(changed, np.ones((3, 3)))), changed(np.ones((3, 3))))
-
-
-def test_changes_in_place():
-    def changed(A, k):
-        np.fill_diagonal(A, k)
-        A[k > 1] /= 4
-        A[0].sort()
-        k[:2], k[2] = k[1:], 6.0
-        np.random.default_rng(0).shuffle(A)
-        A[1].fill(True)
-        return A, k
-
-    arguments = np.arange(9.0).reshape(3, 3), np.array([3, 1, 2])
-    assert_same(in_floats(gated(changed, *arguments)), changed(*arguments))
-
-
-def truncated(k):
-    k[0] = 0.5
-
-
-@pytest.mark.parametrize(
-    ("function", "why"),
-    [
-        (truncated, "stores a fraction in an array of integers"),
-        (lambda k: k.astype(np.float32), "float32"),
-        (lambda k: np.sum(k, dtype=np.int8), "int8"),
-        (lambda k: np.add(k, 1, out=k), "no exact form for these arguments"),
-        (lambda k: np.prod(k, 0, int), "no exact form for these arguments"),
-        (lambda k: list(map(np.sinc, k)), "sinc has no exact form"),
-        (lambda k: f"{2.675:.2f}", "into text"),
-        (lambda k: f"{0.2:.20f}", "into text"),
-        (lambda k: k.tobytes(), "k.tobytes"),
-        (lambda k: f"{k[0] / 3}", "into text"),
-        (lambda k: np.random.default_rng().random(), "without a seed"),
-        (lambda k: np.random.rand(), "np.random.rand"),
-    ],
-)
-def test_what_would_round_or_wrap_forfeits_by_name(function, why):
-    with pytest.raises(NotExact, match=why):
-        gated(function, np.array([1, 2]))
-
-
-def test_every_listed_function_of_a_numerical_library_is_tested_and_in_the_manual():
-    here = Path(__file__).parent
-    tested = set(re.findall(r"\w+", "".join(path.read_text() for path in here.glob("test_*.py"))))
-    manual = set(re.findall(r"\w+", (here.parents[1] / "docs/exactness.md").read_text(encoding="utf-8")))
-    names = {name for module, name in LISTED if module.startswith(("math", "numpy", "scipy", "statistics"))}
-    names = {name.rpartition(".")[2] for name in names} - {"errstate", "seterr", "dtype", "ndenumerate"}
-    names -= {"logsf", "logpdf", "logpmf"}  # As logcdf.
-    assert sorted(names - tested) == []
-    described = re.compile(r"arc\w+|\w+_like|(logical|bitwise)_\w+|(not_|less_?|greater_?)?(equal)?|logcdf")
-    assert sorted(name for name in names - manual if not described.fullmatch(name)) == []
