@@ -2,8 +2,8 @@
 
 from verify import Conclusion, enumerated, shrunk, statement
 
-from .support.library_calls import must_answer
-from .support.library_cases import EVERY_OPTION, IN_FLOATS, KKT_IN_FLOATS, Recipe, fit_calls
+from .support.public_calls import must_answer
+from .support.public_cases import EVERY_OPTION, IN_FLOATS, KKT_IN_FLOATS, Recipe, fit_calls
 
 statement(
     "alo/eq-1.1",

@@ -17,10 +17,10 @@ from verify import (
 )
 from verify.statistical import rate_claim
 
-from .support.library_calls import Formulas, lopsided_error, must_answer
-from .support.library_cases import EVERY_OPTION, IN_FLOATS, Recipe, fit_calls
 from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
 from .support.model_cases import models
+from .support.public_calls import Formulas, lopsided_error, must_answer
+from .support.public_cases import EVERY_OPTION, IN_FLOATS, Recipe, fit_calls
 from .support.readings import IN_MEAN, ONE_FAMILY, ROOT_N
 from .support.regression_families import LOGISTIC, ROBUST, FittedData
 

@@ -25,8 +25,10 @@ from verify.reference.alo import literal
 from verify.symbolic import assuming, symbolic_claim, unequal
 
 from .support import formulas
-from .support.library_calls import Call, Formulas, lopsided_error, must_answer
-from .support.library_cases import (
+from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
+from .support.model_cases import models
+from .support.public_calls import Call, Formulas, lopsided_error, must_answer
+from .support.public_cases import (
     EVERY_OPTION,
     IN_FLOATS,
     Recipe,
@@ -35,8 +37,6 @@ from .support.library_cases import (
     ridge_calls,
     undetermined_calls,
 )
-from .support.literal_fit import REGRESSIONS, LiteralFit, Regression
-from .support.model_cases import models
 from .support.setting import SMALL, row
 from .support.symbols import ANY_TWO_BY_TWO, TWO_BY_TWO, inverse
 

@@ -10,7 +10,7 @@ from verify.checkers.judge import judge
 from verify.checkers.measure import in_floats
 from verify.claims.settings import Settings
 from verify.properties.alo import eq_1_1, eq_1_4, eq_1_7, eq_1_18
-from verify.properties.alo.support.library_cases import predictor_calls
+from verify.properties.alo.support.public_cases import predictor_calls
 from verify.reference.alo import fitting
 
 CLAIMS = [

@@ -5,8 +5,6 @@ The findings that it shares with Corollary 5.1 are declared there.
 
 from typing import Any
 
-import numpy as np
-
 from verify import Relation, claim, control, shrunk, statement
 from verify.reference import alo
 from verify.statistical import rate_claim
@@ -28,6 +26,7 @@ from ..support.corollaries import (
     large_covariance,
     strongly_convex,
     weight_error,
+    weight_error_at_large_covariance,
 )
 from ..support.penalty import Penalty
 from ..support.readings import IN_MEAN, NO_LOGARITHM, ONE_FAMILY, STRONGLY_CONVEX, TEST_FUNCTION
@@ -91,8 +90,7 @@ def eq_4_5(fit: alo.Fit) -> float:
     as the purpose of the hypothesis. It also needs ‖Σ‖_op to grow: if ‖Σ‖_op ≤ K, the printed condition gives
     (1.10) with μ/K² for μ, and only the constants change. With ν ≥ μ‖Σ‖_op the conclusion survives.
     """
-    n = len(fit.y)
-    return float(np.mean((fit.alo_weights - n * fit.mean_field_weight()) ** 2))
+    return weight_error_at_large_covariance(fit)
 
 
 @rate_claim(

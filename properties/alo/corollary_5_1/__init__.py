@@ -26,6 +26,7 @@ from ..support.corollaries import (
     large_covariance,
     strongly_convex,
     weight_error,
+    weight_error_at_large_covariance,
 )
 from ..support.penalty import Penalty
 from ..support.readings import IN_MEAN, NO_LOGARITHM, ONE_FAMILY, STRONGLY_CONVEX, TEST_FUNCTION
@@ -85,8 +86,7 @@ def eq_5_3(fit: alo.Fit) -> float:
     needs ‖Σ‖_op to grow, and breaks the strong convexity (1.10) that the same sentence names. With
     ν ≥ μ‖Σ‖_op the conclusion survives.
     """
-    n = len(fit.y)
-    return float(np.mean((fit.alo_weights - n * fit.mean_field_weight()) ** 2))
+    return weight_error_at_large_covariance(fit)
 
 
 @rate_claim(

@@ -68,6 +68,12 @@ def weight_error(sample: FittedData, share: float = 1) -> float:
     return float(np.mean((W - sample.gamma) ** 2))
 
 
+def weight_error_at_large_covariance(fit: alo.Fit) -> float:
+    """The same for Σ = nI, where tr[ÂΣ] = n tr Â."""
+    n = len(fit.y)
+    return float(np.mean((fit.alo_weights - n * fit.mean_field_weight()) ** 2))
+
+
 def covariance_spectrum(root: Any, b: Any) -> Any:
     """The eigenvalues of Σ, in increasing order."""
     return linalg.eigenvalues(covariance(root, len(b)))

@@ -12,9 +12,9 @@ import numpy as np
 
 from verify.reference import alo
 
-from .library_calls import ILL_CONDITIONED, Call
 from .matrix_cases import Rng
 from .penalty import Penalty
+from .public_calls import ILL_CONDITIONED, Call
 
 LOSS_NAMES = ("square", "huber", "logistic")
 RIDGED = ("ridge", "elastic net", "groups and ridge")
