@@ -7,7 +7,7 @@ import numpy as np
 
 from ..claims.results import Result
 from ..report.model import Code, Section, Table
-from ..report.words import counted
+from ..report.phrases import counted
 from .checks import Survey
 from .linear import asides
 from .trials import Examiner

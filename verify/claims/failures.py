@@ -1,14 +1,11 @@
 """An exception as one line that names its cause and its place."""
 
-import sysconfig
 import traceback
 from pathlib import Path
 
-_LIBRARIES = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    str(Path(__file__).resolve().parents[1]),
-    "<",
-)
+from ..system.libraries import LIBRARY_FOLDERS
+
+_LIBRARIES = (*LIBRARY_FOLDERS, str(Path(__file__).resolve().parents[1]), "<")
 
 
 def explain(error: BaseException, *, named: bool = True) -> str:

@@ -82,8 +82,9 @@ def run(options: argparse.Namespace) -> int:
         standing = Standing.of(results, outline)
         report = check_report(standing, settings, options.out, options.claims)
         folder.publish(replace(report, attachments=certificates))
-    brief = screen(standing, options.out, options.claims)
-    print(render_report(report if options.verbose else replace(report, sections=brief)))
+    if not options.verbose:
+        report = replace(report, sections=screen(standing, options.out, options.claims))
+    print(render_report(report))
     return 0 if report.passed else 1
 
 

@@ -6,8 +6,8 @@ from ..claims.model import Claim
 from ..claims.names import matching
 from ..claims.outline import Heading
 from ..report.model import Section, Table
+from ..report.phrases import cut
 from ..report.terminal import render
-from ..report.words import cut
 from .options import add_claims
 
 

@@ -12,6 +12,7 @@ from ..claims.plain import describe_all
 from ..claims.results import Outcome, group_of
 from ..report import words
 from ..report.model import Code, Section, Table
+from ..report.phrases import cut
 from ..report.standing import Standing, Statement
 from ..report.terminal import render
 from .options import add_claims
@@ -76,7 +77,7 @@ def _statement(statement: Statement, chosen: Sequence[Claim], details: list[Sect
         )
     said = [f"{', '.join(claims)}: {text}" for text, claims in sayers.items()]
     parts = [r for r in statement.results if r.id in ids and r not in statement.printed]
-    rows = [[short(r.id), r.role, r.expected, words.cut(r.statement, 50)] for r in parts]
+    rows = [[short(r.id), r.role, r.expected, cut(r.statement, 50)] for r in parts]
     table: list[str | Table] = [
         Table(["part", "role", "expected", ""], rows),
         f"`loo-verify show {statement.id}/PART` explains one.",

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from ..claims.results import Result
 from ..report.model import Section
+from ..report.phrases import counted
 from .dataset import Dataset
-from .wording import counted, names, quoted
+from .wording import names, quoted
 
 
 def data_section(data: Dataset, model: str) -> Section:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
+from ..report.phrases import listed
 from .dataset import Dataset
 from .tables import limits
 from .tables.archive import read_archive
@@ -16,7 +17,7 @@ from .tables.layout import SEPARATORS
 from .tables.numbers import MARKS
 from .tables.suspicions import suspicions
 from .tables.text import LEGACY_NOTE
-from .wording import listed, quoted
+from .wording import quoted
 
 # The references take nothing larger, and no column below its inverse.
 _LARGEST = 1e60

@@ -2,22 +2,15 @@
 
 from collections.abc import Sequence
 
+from ..report.phrases import listed
+
 
 def quoted(text: str) -> str:
     return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
 
 
-def listed(items: Sequence[object], most: int = 6) -> str:
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + rest
-
-
 def names(texts: Sequence[str], most: int = 6) -> str:
     return listed([quoted(text) for text in texts], most)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def figure(value: float | None) -> str:

@@ -3,8 +3,6 @@
 import __future__
 
 import ast
-import site
-import sysconfig
 import tokenize
 from functools import cache
 from pathlib import Path
@@ -12,13 +10,9 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ..exact.precision import Forfeit
+from ..system.libraries import LIBRARY_FOLDERS
 from .rewrite import PREFIX, REBINDS, Rewriter
 
-_LIBRARIES = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-)
 Function = ast.FunctionDef | ast.Lambda
 
 _OWN, _BUNDLED = "verify", "verify.properties"
@@ -37,7 +31,7 @@ def is_users(module: ModuleType, packages: frozenset[str] = frozenset()) -> bool
         return name == _BUNDLED or name.startswith(f"{_BUNDLED}.")
     if names.get("__file__") and not place.endswith(".py"):
         return False
-    is_installed = place.startswith(_LIBRARIES) or "site-packages" in place or "dist-packages" in place
+    is_installed = place.startswith(LIBRARY_FOLDERS) or "site-packages" in place or "dist-packages" in place
     return bool(place) and (top in packages or not is_installed)
 
 

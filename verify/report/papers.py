@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from ..claims.loading import natural
 from ..claims.outline import Paper
 from .model import Section
+from .phrases import counted, listed
 from .standing import Shown, Standing, Statement
-from .words import STATUS, counted, finding_line, kind_of, some_of
+from .words import STATUS, finding_line, kind_of
 
 _UPRIGHT = ("stands", "corrected", "gap")
 
@@ -64,7 +65,7 @@ def the_rest(paper: Paper, standing: Standing) -> list[str]:
     others = [s for s in standing.touched if s.paper == paper.id and not s.is_main]
     for status in ("undecided", "gap"):
         if chosen := [statement.label for statement in others if statement.status == status]:
-            lines.append(f"{STATUS[status].capitalize()}: {some_of(chosen)}.")
+            lines.append(f"{STATUS[status].capitalize()}: {listed(chosen)}.")
     kinds: dict[str, list[Shown]] = defaultdict(list)
     for shown in findings_of(paper, standing):
         if not is_prominent(shown):

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, get_args
 
 from ..claims.outline import Finding, Heading, Outline, Paper, Severity, label_of
@@ -63,7 +64,7 @@ class Statement:
         own = [result for result in self.results if result.role == "statement"]
         return own or [result for result in self.results if result.id == self.id]
 
-    @property
+    @cached_property
     def foundations(self) -> list["Statement"]:
         """Itself, what it uses, what those use, and so on."""
         reached = [self]
@@ -118,11 +119,14 @@ class Standing:
         for finding in (*outline.findings, *_undeclared(results, outline)):
             errata = [by_id[id] for id in finding.shown_by if id in by_id and by_id[id].verdict in FAILS]
             shown = Shown(finding, errata, [r for r in results if r.repairs in finding.shown_by])
-            findings += [shown] * bool(errata)
             shown.affects = _affected(shown, list(statements.values()))
-            for statement in filter(None, map(statements.get, shown.affects)):
-                statement.findings += [shown] * bool(errata)
-                if not errata:
+            affected = [statements[id] for id in shown.affects if id in statements]
+            if errata:
+                findings.append(shown)
+                for statement in affected:
+                    statement.findings.append(shown)
+            else:
+                for statement in affected:
                     statement.unseen += [id for id in finding.shown_by if id not in by_id]
         for each in (findings, *(statement.findings for statement in statements.values())):
             each.sort(key=_gravity)
@@ -163,13 +167,15 @@ def _uses(statement: Statement) -> list[str]:
 
 def _affected(shown: Shown, statements: Sequence[Statement]) -> list[str]:
     finding = shown.finding
-    ids = [*(r.group for r in shown.errata if r.role == "statement"), *finding.affects]
+    false_statements = [result.group for result in shown.errata if result.role == "statement"]
+    ids = [*false_statements, *finding.affects]
     if shown.is_serious:
         # What uses a repair, or another part of a false statement, does not rest on what is false.
-        false = {*finding.shown_by, *(r.group for r in shown.errata if r.role == "statement")}
-        weak = [s for s in statements if not false.isdisjoint(_uses(s))]
-        weak += [s for s in statements if s.id in ids and finding.severity == "gap"]
-        ids += [s.id for s in statements if any(each in weak for each in s.foundations)]
+        false = {*finding.shown_by, *false_statements}
+        weak = {s for s in statements if not false.isdisjoint(_uses(s))}
+        if finding.severity == "gap":
+            weak |= {s for s in statements if s.id in ids}
+        ids += [s.id for s in statements if not weak.isdisjoint(s.foundations)]
     return list(dict.fromkeys(ids))
 
 

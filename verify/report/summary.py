@@ -12,6 +12,7 @@ from ..claims.settings import Settings
 from . import words
 from .model import Code, Report, Section, Table
 from .papers import paper_section, papers_in
+from .phrases import counted, cut
 from .standing import Shown, Standing
 from .terminal import render
 
@@ -42,7 +43,7 @@ def screen(standing: Standing, out: Path, source: Path | None) -> list[Section]:
     """A user's own run shows each claim. A run of the bundled ones shows as much as fits on a screen."""
     results, overview = standing.results, _overview(standing)
     if papers_in(standing):
-        errata = words.counted(sum(len(shown.errata) for shown in standing.findings), "failing claim")
+        errata = counted(sum(len(shown.errata) for shown in standing.findings), "failing claim")
         causes = f" The points above come from {errata}, each expected to fail." * bool(standing.findings)
         overview.append(Section("", [words.STANDS + causes]))
     more = f"--verbose and {out / 'report.html'} have every finding, with its repair."
@@ -74,7 +75,7 @@ def _unexpected(results: Sequence[Result]) -> list[Section]:
 def _unexpected_briefly(results: Sequence[Result]) -> list[Section]:
     # A violation says more than an error does.
     surprises = sorted((r for r in results if not r.as_expected), key=lambda r: r.verdict not in FAILS)
-    lines = [words.cut(str(words.surprise(r)[0]), 105) for r in surprises[:_MOST_UNEXPECTED]]
+    lines = [cut(str(words.surprise(r)[0]), 105) for r in surprises[:_MOST_UNEXPECTED]]
     lines += [f"And {len(surprises) - len(lines)} more."] * (len(surprises) > len(lines))
     return [Section("Not as expected", lines)] * bool(lines)
 

@@ -1,14 +1,13 @@
 """The words that every output uses for results, standings and findings."""
 
-import textwrap
 from collections import Counter
-from collections.abc import Sequence
 from typing import get_args
 
 from ..claims.outline import label_of
 from ..claims.plain import describe_all
 from ..claims.results import FAILS, Result, Role, Verdict
 from .model import Code
+from .phrases import counted, listed
 from .standing import Shown, Standing, Status
 
 LEGEND = (
@@ -40,7 +39,6 @@ _KINDS = {
     ("slip", False): ("slip", "slips"),
     ("remark", False): ("remark on a reading", "remarks on readings"),
 }
-_MOST_NAMED = 6
 
 
 def headline(standing: Standing) -> str:
@@ -66,9 +64,9 @@ def left_out(standing: Standing) -> list[str]:
             below = [id for each in statement.foundations[1:] for id in each.left_out + each.unseen]
             missing = statement.left_out or list(dict.fromkeys(statement.unseen + below))
             what = "its claims" if statement.left_out else "what it rests on"
-            lines.append(f"{statement.id} gets no standing. Not run, of {what}: {some_of(missing, 3)}.")
+            lines.append(f"{statement.id} gets no standing. Not run, of {what}: {listed(missing, 3)}.")
     if untouched := [statement.id for statement in standing.statements if not statement.results]:
-        lines.append(f"Nothing was run of {counted(len(untouched), 'statement')}: {some_of(untouched, 3)}.")
+        lines.append(f"Nothing was run of {counted(len(untouched), 'statement')}: {listed(untouched, 3)}.")
     return lines
 
 
@@ -107,15 +105,3 @@ def closeness(result: Result) -> str:
             else f"{result.tightness:.3g}"
         )
     return "-" if result.margin is None else f"margin {result.margin + 0.0:.3g}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def cut(text: str, width: int) -> str:
-    return textwrap.shorten(text, width, placeholder="...")
-
-
-def some_of(names: Sequence[str], most: int = _MOST_NAMED) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)

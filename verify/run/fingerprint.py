@@ -3,9 +3,7 @@
 import hashlib
 import importlib.util
 import os
-import site
 import sys
-import sysconfig
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.metadata import distributions
@@ -15,17 +13,12 @@ from typing import Any
 
 from ..claims.certificates import stored_path
 from ..claims.model import Claim
+from ..system.libraries import LIBRARY_FOLDERS
 from .jobs import FileStamp
 
 _HARNESS = Path(__file__).resolve().parents[1]
 _NOT_THE_USERS = tuple(
-    f"{folder}{os.sep}"
-    for folder in (
-        *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
-        *site.getsitepackages(),
-        _HARNESS,
-        *("/dev", "/proc", "/sys"),
-    )
+    f"{folder}{os.sep}" for folder in (*LIBRARY_FOLDERS, _HARNESS, "/dev", "/proc", "/sys")
 )
 _COMPILED_KERNELS = (".nbi", ".nbc")
 

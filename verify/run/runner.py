@@ -40,7 +40,7 @@ def run(
 def run_replay(claim: Claim, inputs: dict[str, Any], seconds: float, workers: Workers) -> Outcome:
     answer = workers.submit(Job(_replay, (claim.id,), (inputs,), seconds)).result()
     if isinstance(answer.error, Lost):
-        return Outcome(verdict="error", reason=str(answer.error))
+        return _error(answer.error)
     if answer.error:
         raise answer.error
     return answer.value
@@ -50,7 +50,7 @@ def _attack(claim: Claim, settings: Settings) -> Plan[list[Result]]:
     try:
         [answer] = yield [Job(_judge, (claim.id,), (settings,), settings.seconds)]
     except Lost as lost:
-        return [conclude(claim, Outcome(verdict="error", reason=str(lost)))]
+        return [conclude(claim, _error(lost))]
     return [answer.value]
 
 
@@ -63,7 +63,7 @@ def _study(study: Sequence[Claim], settings: Settings, parts: int) -> Plan[list[
         [judged] = yield [Job(judge_study, ids, (settings, measured), settings.seconds * len(study))]
     except Lost as lost:
         if len(study) == 1:
-            return [conclude(study[0], Outcome(verdict="error", reason=str(lost)))]
+            return [conclude(study[0], _error(lost))]
         # Only running them apart shows whose fault it was. Each then sees the same draws as before.
         apart = []
         for claim in study:
@@ -71,6 +71,10 @@ def _study(study: Sequence[Claim], settings: Settings, parts: int) -> Plan[list[
         return apart
     share = sum(answer.seconds for answer in (*drawn, judged)) / len(study)
     return [replace(result, seconds=share) for result in judged.value]
+
+
+def _error(lost: Lost) -> Outcome:
+    return Outcome(verdict="error", reason=str(lost))
 
 
 def _judge(claims: Sequence[Claim], settings: Settings) -> Result:

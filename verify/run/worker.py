@@ -5,7 +5,7 @@ import pickle
 import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -37,9 +37,8 @@ def serve() -> None:
         replies.write(pickle.dumps(Answer(value, error, time.perf_counter() - start, files.news())))
         replies.flush()
 
-    with ExitStack() as stack, suppress(EOFError):
-        answer(lambda: claims.extend(_load(pickle.load(requests))))
-        stack.enter_context(neighbours_importable())
+    answer(lambda: claims.extend(_load(pickle.load(requests))))
+    with neighbours_importable(), suppress(EOFError):
         while True:
             answer(partial(_perform, pickle.load(requests), claims))
 

@@ -1,1 +1,1 @@
-"""What the layers above need of the operating system: child processes, alarms and whole files."""
+"""What the layers above need of the system: processes, alarms, files and library folders."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...report.phrases import counted
 from ..dataset import Dataset, Floats
-from ..wording import counted, quoted
+from ..wording import quoted
 from .comparison import Comparison
 from .model import ModelOptions, standardized
 

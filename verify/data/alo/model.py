@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...reference.alo.losses import Logistic
+from ...report.phrases import listed
 from ..dataset import Floats
-from ..wording import listed
 
 
 @dataclass(frozen=True)

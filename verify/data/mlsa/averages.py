@@ -5,8 +5,9 @@ import numpy as np
 from ... import mlsa_bounds as bounds
 from ...errors import InputError
 from ...reference import mlsa
+from ...report.phrases import counted
 from ..dataset import Dataset, Floats
-from ..wording import counted, quoted
+from ..wording import quoted
 from .aggregation import Aggregation, tolerances
 
 # A loss that meets M in decimals may exceed it by rounding.

@@ -8,9 +8,10 @@ import numpy as np
 from ... import mlsa_bounds as bounds
 from ...errors import InputError
 from ...reference import mlsa
+from ...report.phrases import counted
 from ..dataset import Dataset, Floats
 from ..tables.labels import number_label
-from ..wording import counted, quoted
+from ..wording import quoted
 from .aggregation import Aggregation, mostly_whole, tolerances
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...errors import InputError
-from ..wording import counted, listed, quoted
+from ...report.phrases import counted, listed
+from ..wording import quoted
 from .cells import Cells, read_numbers
 from .columns import Columns, choose
 from .layout import SEPARATORS, Header, find_header, read_rows

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ...report.phrases import listed
 from ..dataset import Floats
-from ..wording import listed, names, quoted
+from ..wording import names, quoted
 from .columns import Columns
 
 # How many distinct values to set aside at the end under test and at the other end, so that two codes in

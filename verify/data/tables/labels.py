@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...errors import InputError
-from ..wording import counted, names, quoted
+from ...report.phrases import counted
+from ..wording import names, quoted
 from .columns import REMEDY, Columns, folded
 from .numbers import is_missing, is_number, without_unit
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...errors import InputError
-from ..wording import counted, listed, quoted
+from ...report.phrases import counted, listed
+from ..wording import quoted
 from .columns import matches, no_such_column
 from .limits import check_shape
 from .numbers import is_number

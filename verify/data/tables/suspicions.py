@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...report.phrases import counted
 from ..dataset import Floats
-from ..wording import counted, names, quoted
+from ..wording import names, quoted
 from .columns import Columns
 from .extremes import far_value_notes
 

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ...claims.plain import describe_all
 from .. import papers, words
 from ..model import Code, Report, Table
+from ..phrases import counted
 from ..terminal import printable
 from . import graph, rates
 from .mathml import typeset
@@ -26,7 +27,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for function in (words.closeness, words.counted, words.surprise, describe_all, typeset):
+    for function in (words.closeness, counted, words.surprise, describe_all, typeset):
         environment.filters[function.__name__] = function
     environment.tests.update(table=lambda x: isinstance(x, Table), code=lambda x: isinstance(x, Code))
     environment.globals.update(words=words, papers=papers, graph=graph, rates=rates)
