@@ -1,0 +1,27 @@
+"""Inequalities lhs <= c * rhs whose sharp constant c is known, on the strategies that a user would write."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+KINDS = ("smooth", "kinks", "integer", "size", "matrix", "regret")
+
+
+class Inequality(NamedTuple):
+    name: str
+    kind: str
+    sharp: float
+    """The supremum of lhs/rhs on `given`."""
+    given: Any
+    body: Callable[..., Any]
+
+
+def inequality(name, kind, *, sharp, given):
+    assert kind in KINDS
+    return lambda body: Inequality(name, kind, float(sharp), given, body)
+
+
+def box(*shape, low=-1, high=1):
+    return arrays(float, shape, elements=st.floats(low, high))
