@@ -1,4 +1,5 @@
 from . import linalg as linalg
+from . import strategies as strategies
 from .audit import audit_tests as audit_tests
 from .checkers.declarations import claim as claim
 from .checkers.declarations import enumerated as enumerated

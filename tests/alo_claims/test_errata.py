@@ -5,7 +5,7 @@ import json
 import pytest
 
 from verify.checkers.judge import judge
-from verify.checkers.search import Search
+from verify.checkers.search.method import Search
 from verify.claims.certificates import stored_path
 from verify.claims.loading import claims_of, load_outline
 from verify.claims.results import group_of

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 
-from verify.checkers.confirm import Case, decide, inside_hypothesis
+from verify.checkers.confirm import Case, decide
+from verify.checkers.drawing.context import inside_hypothesis
 from verify.exact.functions import EXACTLY
 from verify.exact.precision import Ledger
 from verify.gate.running import NotExact, run

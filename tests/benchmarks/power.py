@@ -15,7 +15,7 @@ from timing import table
 from verify import shrunk
 from verify.checkers.domain import Domain
 from verify.checkers.driver import Stop, drive
-from verify.checkers.search import Search
+from verify.checkers.search.method import Search
 from verify.checkers.tally import BodyFailed, Tally
 from verify.claims.loading import load_claims
 from verify.claims.relations import relations_in

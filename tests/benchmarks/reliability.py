@@ -10,7 +10,7 @@ from pathlib import Path
 from timing import table
 
 from verify.checkers.judge import judge
-from verify.checkers.search import Search
+from verify.checkers.search.method import Search
 from verify.claims.loading import load_claims, select
 from verify.claims.settings import Settings
 

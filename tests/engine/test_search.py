@@ -2,17 +2,19 @@
 
 import cmath
 import math
+import time
+from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from engine.listed import judged
 from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import at_most, claim, control, less_than
-from verify.checkers.driver import drive
 from verify.checkers.judge import judge
-from verify.checkers.search import FLOOR
+from verify.checkers.search.method import FLOOR
 from verify.checkers.tally import in_words
 from verify.claims.settings import Settings
 
@@ -23,19 +25,31 @@ def run(body, given=WHOLE, effort=0.01, **about):
     return judge(claim("test/claim", given=given, effort=effort, **about)(body), Settings())
 
 
-@pytest.mark.parametrize(("effort", "budget"), [(0.01, 2 * FLOOR), (0.5, 100)])
-def test_the_effort_sets_the_cases_and_a_fifth_more_are_hypothesiss_own(effort, budget):
-    drawn = []
-    given = {"x": st.integers(0, 10**12).map(lambda x: drawn.append(x) or x)}
-    result = run(lambda x: at_most(0, 1), given, effort)
-    assert budget * 1.2 <= len(drawn) <= budget * 1.2 + 2
-    assert result.cases == len(set(drawn))
+def test_a_cheap_body_gets_thousands_of_calls_and_the_effort_multiplies_them():
+    half, whole = (run(lambda x: at_most(x % 1000, 2000), effort=effort).cases for effort in (0.5, 1))
+    assert 5000 < whole < 50_000
+    assert 1.6 < whole / half < 2.4
 
 
-def test_a_case_is_tried_once():
+def test_a_slow_body_gets_the_profiles_cases_and_few_more():
+    def body(x):
+        return at_most(np.ones((1000, 1000)).clip(0, 1)[0, 0], x + 2)
+
+    assert 40 <= run(body, effort=0.2).cases <= 60
+
+
+def test_the_budget_does_not_depend_on_the_time_that_calls_take():
+    def results(pause):
+        return replace(run(lambda x: time.sleep(pause) or at_most(x % 1000, 2000)), seconds=0)
+
+    assert results(0) == results(2e-4)
+
+
+def test_a_case_is_tried_once_but_for_the_few_whose_cost_is_counted():
     seen = []
-    run(lambda x: seen.append(x) or at_most(x, 100), {"x": st.integers(0, 30)})
-    assert len(seen) == len(set(seen)) > 10
+    run(lambda x: seen.append(x) or at_most(x, 1000), {"x": st.integers(0, 300)})
+    assert set(seen) == set(range(301))
+    assert len(seen) < 315
 
 
 def test_a_domain_that_is_nearly_all_rejected_is_given_up():
@@ -45,12 +59,12 @@ def test_a_domain_that_is_nearly_all_rejected_is_given_up():
         result.reason
         == f"vacuous: 0 distinct cases met the hypotheses and 0 were informative, but {FLOOR} are needed"
     )
-    assert 2 * FLOOR < len(seen) <= 10 * 2 * FLOOR * 1.2
+    assert 10 * 2 * FLOOR < len(seen) < 2000
 
 
 @pytest.mark.parametrize(("root", "evidence"), [(math.sqrt, "exact"), (cmath.sqrt, "float")])
 def test_the_evidence_of_a_survivor_is_exact_only_if_every_case_was_run_exactly(root, evidence):
-    assert run(lambda x: at_most(int(abs(root(x))), 10**13)).evidence == evidence
+    assert run(lambda x: at_most(int(abs(root(x))), 100), {"x": st.integers(0, 50)}).evidence == evidence
 
 
 def test_a_claim_is_shrunk_and_a_control_is_not():
@@ -90,11 +104,9 @@ def test_inputs_that_cannot_be_stored_still_give_a_verdict():
     assert (result.verdict, result.tightest) == ("survived", None)
 
 
-def test_an_error_of_the_probe_escapes_unshrunk():
-    seen = []
-    with pytest.raises(ZeroDivisionError):
-        drive(st.integers(), lambda x: seen.append(x) or 1 / 0, cases=50, seed=0)
-    assert len(seen) == 1
+def test_an_error_of_the_strategy_is_the_verdict():
+    result = run(lambda x: at_most(x, 1), {"x": st.integers().map(lambda x: x / 0)})
+    assert (result.verdict, result.reason[:17]) == ("error", "ZeroDivisionError")
 
 
 def test_inputs_in_words():

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from verify.checkers.confirm import Case, decide, inside_hypothesis
+from verify.checkers.confirm import Case, decide
+from verify.checkers.drawing.context import inside_hypothesis
 from verify.checkers.judge import replay
 from verify.claims.plain import encode
 from verify.properties.mlsa import assumption_3_1, lemma_d_1, proposition_3_1

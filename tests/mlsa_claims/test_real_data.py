@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 from verify import enumerated
-from verify.checkers.confirm import inside_hypothesis
+from verify.checkers.drawing.context import inside_hypothesis
 from verify.checkers.judge import judge
 from verify.claims.settings import Settings
 from verify.properties.mlsa import corollary_4_1, corollary_5_1

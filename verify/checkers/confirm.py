@@ -4,28 +4,25 @@ import math
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
-import hypothesis
 import numpy as np
-from hypothesis import strategies as st
 from hypothesis.errors import UnsatisfiedAssumption
 
 from ..claims.model import Body
-from ..claims.plain import has_floats
+from ..claims.plain import has_floats, with_long_floats
 from ..claims.results import Evidence, Outcome
 from ..exact.functions import EXACTLY
 from ..exact.number import Exact
 from ..exact.precision import LADDER, Ledger
 from ..exact.raw import known_order
 from . import measure
-from .driver import drive
+from .drawing.context import inside_hypothesis
 from .measure import TIE, Reading
 
 if TYPE_CHECKING:
     from ..gate.world import World
 
-T = TypeVar("T")
 Inputs = dict[str, Any]
 
 MOST_STEPS = 10_000_000
@@ -108,6 +105,13 @@ def decide(
     if decision.state == "unknown":
         decision = _by_floats(body, case.inputs, floats, decision.doubt)
     return replace(decision, steps=attempt.steps)
+
+
+def as_spelled(body: Body, case: Case, limit: float) -> Decision | None:
+    """The case without its strategy's rounding, which a ratio near 0/0 can magnify."""
+    remade = case.remade() if with_long_floats(case.inputs) else None
+    decision = _Attempt(body, remade, limit).at_face_value() if remade else None
+    return decision if decision and decision.state != "unknown" else None
 
 
 def _doubted(decision: Decision) -> Decision:
@@ -217,15 +221,6 @@ def replay(body: Body, case: Case, domain: str = "") -> Outcome:
         "unknown": f"floats show no violation beyond rounding{sides}, and {decision.doubt}",
     }
     return Outcome(verdict="inconclusive", reason=reasons[decision.state])
-
-
-def inside_hypothesis(job: Callable[[], T]) -> T:
-    """`assume` may only be called while Hypothesis is running a test."""
-    if hypothesis.currently_in_test_context():
-        return job()
-    returned: list[T] = []
-    drive(st.none(), lambda _: returned.append(job()), cases=1, seed=0)
-    return returned[0]
 
 
 def unchecked(outcome: Outcome) -> Outcome:

@@ -9,7 +9,7 @@ from hypothesis.strategies import SearchStrategy
 from ..claims.model import About, Body, Claim, declare
 from ..errors import InputError
 from .enumeration import Cases, Enumeration
-from .search import Given, Search
+from .search.method import Given, Search
 
 
 def claim(id: str, *, given: Given, effort: float = 1, **about: Unpack[About]) -> Callable[[Body], Claim]:

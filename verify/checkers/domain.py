@@ -1,12 +1,12 @@
 """What a strategy says about a case: whether it could have been drawn, and what its floats mean.
 
-Hypothesis has no public way to look inside a strategy, so this file reads its classes by name. One that it
-does not know is opaque: then membership is unchecked, and its floats may have been rounded.
+Where a step computes, or is opaque, membership is unchecked and the floats may have been rounded.
 """
 
 import dataclasses
 import inspect
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -15,15 +15,19 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from ..claims.model import Body
-from ..claims.plain import encode, floats_in, has_floats
+from ..claims.plain import encode, has_floats
 from ..exact.functions import using
 from ..exact.number import Exact
 from ..exact.raw import known_order
 from ..gate.uncertain import is_short_decimal, written
-from .climber import BACKEND, climbing
 from .confirm import Case, Inputs
-from .driver import drive
+from .drawing import recipes as r
+from .drawing.drawer import Draw, Drawer
+from .drawing.internals import made_by, recipe_of
+from .drawing.sources import Simplest
+from .drawing.spans import Span
 from .provenance import digest
+from .rounding import Rounding
 
 if TYPE_CHECKING:
     from ..gate.world import World
@@ -31,6 +35,11 @@ if TYPE_CHECKING:
 SAMPLE = 100
 """The cases that show whether a strategy rounds."""
 _REARRANGING = (list, tuple, set, frozenset, sorted, np.array, np.asarray)
+_NUMBERS: dict[type, Any] = {
+    bool: bool | np.bool_,
+    int: int | np.integer,
+    float: int | float | Fraction | np.floating,
+}
 
 
 class _Outside(Exception):
@@ -40,64 +49,59 @@ class _Outside(Exception):
 class Domain:
     def __init__(self, strategy: SearchStrategy[Inputs]) -> None:
         self.strategy = strategy
-        self._ever_long = cache(self._long_in_a_sample)
+        self._rounding = cache(lambda size: Rounding(self.recipe, size))
 
     @cached_property
     def digest(self) -> str:
         return digest(self.strategy)
 
-    def case(self, inputs: Inputs, drawn: tuple[Body, Any] | None = None, sample: int = SAMPLE) -> Case:
-        """`drawn` holds the body for which the case was drawn, and Hypothesis's choices."""
+    @cached_property
+    def recipe(self) -> r.Recipe:
+        return recipe_of(self.strategy)
 
-        def remade() -> Case | None:
-            from . import remake
+    def case(self, inputs: Inputs, drawn: tuple[Body, Draw] | None = None, sample: int = SAMPLE) -> Case:
+        """`drawn` holds the body for which the case was drawn, and how it was."""
 
-            if drawn is None or (draw := remake.record(self.strategy, drawn[1])) is None:
-                return None
-            is_faithful = all(is_same(draw.unaltered[name], inputs[name]) for name in inputs)
-            return Case(inputs, partial(remake.remade_case, draw, drawn[0])) if is_faithful else None
+        def is_unrounded(names: set[str]) -> bool:
+            return self._rounding(sample).spares(inputs, names, drawn[1] if drawn else None)
 
-        def is_on_a_grid(names: set[str]) -> bool:
-            """A strategy that only ever gives short binary fractions, such as k/8, rounds nothing.
+        return Case(
+            inputs, partial(as_meant, self.recipe, inputs), is_unrounded, partial(self._remade, drawn)
+        )
 
-            The case alone would not show it: a sigmoid rounds to 1.0, and so does a normalised weight.
-            """
-            return not names & _with_long_floats(inputs) and not names & self._ever_long(sample)
+    def _remade(self, drawn: tuple[Body, Draw] | None) -> Case | None:
+        from .remake import remade_case
 
-        return Case(inputs, partial(as_meant, self.strategy, inputs), is_on_a_grid, remade)
-
-    def _long_in_a_sample(self, size: int) -> set[str]:
-        names: set[str] = set()
-        with climbing(0, 100 * size):
-            drive(
-                self.strategy,
-                lambda inputs: names.update(_with_long_floats(inputs)),
-                cases=size,
-                seed=0,
-                backend=BACKEND,
-            )
-        return names
+        if drawn is None:
+            return None
+        body, first = drawn
+        try:
+            again = Drawer(Simplest(), {}, is_copying=True).make(self.recipe, first)
+        except Exception:  # A strategy that does not repeat.
+            return None
+        is_faithful = all(is_same(again.value[name], value) for name, value in first.value.items())
+        return Case(first.value, partial(remade_case, again, body)) if is_faithful else None
 
 
-def contains(strategy: Any, value: Any) -> bool | None:
+def contains(strategy: SearchStrategy[Any], value: Any) -> bool | None:
     """None where the strategy does not say."""
     walk = _Walk(None)
     try:
-        walk.meant(strategy, value)
+        walk.meant(recipe_of(strategy), value)
     except _Outside:
         return False
     return True if walk.is_checked else None
 
 
-def as_meant(strategy: Any, value: Any, world: "World") -> Any:
+def as_meant(recipe: r.Recipe, value: Any, world: "World") -> Any:
     """With an exact number in place of each float that the strategy drew itself."""
     try:
-        return _Walk(world).meant(strategy, value)
+        return _Walk(world).meant(recipe, value)
     except _Outside:
         return value
 
 
-def as_sampled(elements: Any, value: Any, world: "World") -> Any:
+def _as_sampled(elements: Any, value: Any, world: "World") -> Any:
     """The element as the source spells it, if the same list was given to `sampled_from` behind the gate."""
     if not has_floats(value):
         return value
@@ -107,81 +111,81 @@ def as_sampled(elements: Any, value: Any, world: "World") -> Any:
     return twins[0][position] if is_one_list else value
 
 
-def unwrapped(strategy: Any) -> Any:
-    while type(strategy).__name__ == "LazyStrategy":
-        strategy = strategy.wrapped_strategy
-    return strategy
-
-
-def _with_long_floats(inputs: Inputs) -> set[str]:
-    def is_short(x: Any) -> bool:
-        """Rounding seldom leaves the last quarter of the digits zero."""
-        return (math.frexp(x)[0] * 2.0 ** (np.finfo(type(x)).nmant * 3 // 4)).is_integer()
-
-    return {name for name, value in inputs.items() if not all(map(is_short, floats_in(value)))}
-
-
 def _require(condition: Any) -> None:
     if not condition:
         raise _Outside
 
 
 class _Walk:
-    """Follows a value down its strategy. Each method is named after one of Hypothesis's classes."""
+    """Follows a value down its recipe."""
 
     def __init__(self, world: "World | None") -> None:
         """With no world, floats are left as they are."""
         self._world = world
         self.is_checked = True
 
-    def meant(self, strategy: Any, value: Any) -> Any:
-        strategy = unwrapped(strategy)
-        try:
-            return getattr(self, type(strategy).__name__, self._opaque)(strategy, value)
-        except AttributeError:  # Another version of Hypothesis.
-            return self._opaque(strategy, value)
+    def meant(self, recipe: r.Recipe, value: Any) -> Any:
+        match recipe:
+            case r.Number(span):
+                return self._number(span, value)
+            case r.Pick(elements):
+                return self._pick(elements, value)
+            case r.OneOf(branches):
+                return self._one_of(branches, value)
+            case r.Tuple(parts):
+                _require(isinstance(value, tuple | list) and len(value) == len(parts))
+                return type(value)(map(self.meant, parts, value))
+            case r.Dictionary(parts):
+                _require(isinstance(value, dict) and value.keys() == parts.keys())
+                return {name: self.meant(parts[name], entry) for name, entry in value.items()}
+            case r.List(element, lengths, unique_by):
+                _require(isinstance(value, list) and lengths.low <= len(value) <= lengths.high)
+                meant = [self.meant(element, entry) for entry in value]
+                _require(all(len(set(map(key, value))) == len(value) for key in unique_by))
+                return meant
+            case r.Array():
+                return self._array(recipe, value)
+            case r.Filtered(inner, conditions):
+                # The conditions were tested in floats, so they vouch for no float exactly.
+                self.meant(inner, value)
+                with using(None):
+                    _require(all(condition(value) for condition in conditions))
+                return value
+            case r.Mapped(inner, function):
+                return self._mapped(inner, function, value)
+            case r.FlatMapped(_, expand):
+                return self._flat_mapped(expand, value)
+            case r.Built():
+                return self._built(recipe, value)
+        return self._opaque(value)
 
-    def _opaque(self, _: Any, value: Any) -> Any:
+    def _opaque(self, value: Any) -> Any:
         self.is_checked = False
         return value
 
-    def BooleansStrategy(self, _: Any, value: Any) -> Any:
-        _require(isinstance(value, bool | np.bool_))
-        return value
-
-    def IntegersStrategy(self, strategy: Any, value: Any) -> Any:
-        _require(isinstance(value, int | np.integer))
-        _require(strategy.start is None or strategy.start <= value)
-        _require(strategy.end is None or value <= strategy.end)
-        return value
-
-    def FloatStrategy(self, strategy: Any, value: Any) -> Any:
-        ends = strategy.min_value, strategy.max_value
-        _require(isinstance(value, int | float | Fraction | np.floating))
-        _require(ends[0] <= value <= ends[1] or (value != value and strategy.allow_nan))
-        # Infinity is no real number. And an end such as 1/3 or π was rounded, perhaps outward.
-        if abs(value) == math.inf or any(
-            not is_short_decimal(end) and abs(value - end) <= 1e-12 * abs(end) for end in ends
-        ):
+    def _number(self, span: Span, value: Any) -> Any:
+        _require(isinstance(value, _NUMBERS[span.kind]))
+        _require(span.low <= value <= span.high or (value != value and span.allows_nan))
+        if not (self._world and isinstance(value, float | np.floating)):
             return value
-        return written(value) if self._world and isinstance(value, float | np.floating) else value
+        # Infinity is no real number. And an end such as 1/3 or π was rounded, perhaps outward.
+        is_at_a_rounded_end = any(
+            not is_short_decimal(end) and abs(value - end) <= 1e-12 * abs(end)
+            for end in (span.low, span.high)
+        )
+        return value if abs(value) == math.inf or is_at_a_rounded_end else written(value)
 
-    def SampledFromStrategy(self, strategy: Any, value: Any) -> Any:
-        if strategy._transformations:
-            return self._opaque(strategy, value)
-        elements = strategy.elements
+    def _pick(self, elements: Any, value: Any) -> Any:
         if isinstance(elements, range):
             _require(type(value) is int and value in elements)
             return value
         _require(any(is_same(value, element) for element in elements))
-        return as_sampled(elements, value, self._world) if self._world else value
+        return _as_sampled(elements, value, self._world) if self._world else value
 
-    JustStrategy = SampledFromStrategy
-
-    def OneOfStrategy(self, strategy: Any, value: Any) -> Any:
+    def _one_of(self, branches: Sequence[r.Recipe], value: Any) -> Any:
         """Any branch that vouches for the value will do."""
         is_possible = False
-        for branch in strategy.original_strategies:
+        for branch in branches:
             walk = _Walk(self._world)
             try:
                 meant = walk.meant(branch, value)
@@ -191,87 +195,48 @@ class _Walk:
                 return meant
             is_possible = True
         _require(is_possible)
-        return self._opaque(strategy, value)
+        return self._opaque(value)
 
-    def TupleStrategy(self, strategy: Any, value: Any) -> Any:
-        _require(isinstance(value, tuple | list) and len(value) == len(strategy.element_strategies))
-        return type(value)(map(self.meant, strategy.element_strategies, value))
+    def _array(self, recipe: r.Array, value: Any) -> Any:
+        _require(isinstance(value, np.ndarray) and value.shape == recipe.shape)
+        _require(value.dtype.kind == recipe.dtype.kind)
+        _require(not recipe.is_unique or len(set(value.flat)) == value.size)
+        either = [recipe.element, recipe.fill] if recipe.fill else [recipe.element]
+        return _as_array([self._one_of(either, entry) for entry in value.ravel().tolist()], value)
 
-    def ListStrategy(self, strategy: Any, value: Any) -> Any:
-        _require(
-            isinstance(value, list) and strategy.min_size <= len(value) <= (strategy.max_size or math.inf)
-        )
-        return [self.meant(strategy.element_strategy, entry) for entry in value]
-
-    def UniqueListStrategy(self, strategy: Any, value: Any) -> Any:
-        if strategy.tuple_suffixes is not None:
-            return self._opaque(strategy, value)
-        meant = self.ListStrategy(strategy, value)
-        _require(all(len(set(map(key, value))) == len(value) for key in strategy.keys))
-        return meant
-
-    UniqueSampledListStrategy = UniqueListStrategy
-
-    def FixedDictStrategy(self, strategy: Any, value: Any) -> Any:
-        if strategy.optional:
-            return self._opaque(strategy, value)
-        _require(isinstance(value, dict) and value.keys() == strategy.mapping.keys())
-        return {name: self.meant(strategy.mapping[name], entry) for name, entry in value.items()}
-
-    def ArrayStrategy(self, strategy: Any, value: Any) -> Any:
-        _require(isinstance(value, np.ndarray) and value.shape == strategy.shape)
-        _require(value.dtype.kind == strategy.dtype.kind)
-        _require(not strategy.unique or len(set(value.flat)) == value.size)
-        either = (
-            strategy.element_strategy if strategy.fill.is_empty else strategy.element_strategy | strategy.fill
-        )
-        return _as_array([self.meant(either, entry) for entry in value.ravel().tolist()], value)
-
-    def FilteredStrategy(self, strategy: Any, value: Any) -> Any:
-        """The conditions were tested in floats, so they vouch for no float exactly."""
-        self.meant(strategy.filtered_strategy, value)
-        with using(None):
-            _require(all(condition(value) for condition in strategy.flat_conditions))
-        return value
-
-    def MappedStrategy(self, strategy: Any, value: Any) -> Any:
-        inner, pack = strategy.mapped_strategy, strategy.pack
-        if getattr(pack, "__qualname__", "") == "floats.<locals>.downcast":
+    def _mapped(self, inner: r.Recipe, function: Any, value: Any) -> Any:
+        if made_by(function)[0] == "floats":  # To a narrower type.
             return self.meant(inner, value)
-        is_list = type(unwrapped(inner)).__name__.endswith("ListStrategy")
-        if not (is_list and any(pack is known for known in _REARRANGING)):
-            return self._opaque(strategy, value)
+        if not (isinstance(inner, r.List) and any(function is known for known in _REARRANGING)):
+            return self._opaque(value)
         if isinstance(value, np.ndarray):
             return (
                 _as_array(self.meant(inner, value.tolist()), value)
                 if value.ndim == 1
-                else self._opaque(inner, value)
+                else self._opaque(value)
             )
         _require(isinstance(value, list | tuple | set | frozenset))
         return type(value)(self.meant(inner, list(value)))
 
-    def FlatMapStrategy(self, strategy: Any, value: Any) -> Any:
-        maker = getattr(strategy.expand, "__qualname__", "").partition(".")[0]
-        if not getattr(strategy.expand, "__module__", "").startswith("hypothesis."):
-            return self._opaque(strategy, value)
-        known = inspect.getclosurevars(strategy.expand).nonlocals
+    def _flat_mapped(self, expand: Any, value: Any) -> Any:
+        maker, known = made_by(expand)
         if maker == "arrays" and "dtype" in known and "shape" not in known:
             _require(isinstance(value, np.ndarray))
             self.is_checked = False  # Its shape is not.
-            return self.meant(strategy.expand(value.shape), value)
+            return self.meant(recipe_of(expand(value.shape)), value)
         if maker == "fractions":
             low, high = known["min_value"], known["max_value"]
             _require(isinstance(value, int | Fraction) and (low is None or low <= value))
             _require(high is None or value <= high)
             return value
-        return self._opaque(strategy, value)
+        return self._opaque(value)
 
-    def BuildsStrategy(self, strategy: Any, value: Any) -> Any:
-        kind = strategy.target
+    def _built(self, recipe: r.Built, value: Any) -> Any:
+        kind: Any = recipe.function
         is_plain = dataclasses.is_dataclass(kind) and not hasattr(kind, "__post_init__")
         if type(value) is not kind or not (is_plain or hasattr(kind, "_fields")):
-            return self._opaque(strategy, value)
-        drawn = inspect.signature(kind).bind_partial(*strategy.args, **strategy.kwargs).arguments
+            return self._opaque(value)
+        drawn = inspect.signature(kind).bind_partial(*recipe.arguments, **recipe.keywords).arguments
         self.is_checked &= len(drawn) == len(inspect.signature(kind).parameters)
         fields = {name: self.meant(each, getattr(value, name)) for name, each in drawn.items()}
         return dataclasses.replace(value, **fields) if is_plain else value._replace(**fields)

@@ -13,6 +13,7 @@ from ..exact.functions import EXACTLY
 from ..exact.precision import LADDER, Ledger
 from . import confirm
 from .confirm import Case, Inputs
+from .drawing.context import inside_hypothesis
 from .provenance import digest
 from .tally import Tally
 
@@ -42,12 +43,12 @@ class Enumeration:
             tally = Tally(trial)
             for case in listed:
                 tally.observe(case, proving=self.complete)
-                if tally.violation or (tally.suspicion and trial.control):
+                if tally.violation or tally.has_caught_a_control:
                     return tally
             tally.rerun_exactly(floor=1)
             return tally
 
-        tally = confirm.inside_hypothesis(lambda: _on_cases(try_all, trial.body, cases))
+        tally = inside_hypothesis(lambda: _on_cases(try_all, trial.body, cases))
         outcome = tally.outcome(self.success, 1, lambda: "" if trial.control else digest(cases))
         if outcome.verdict == "proved" and tally.doubt:
             outcome = replace(outcome, verdict="survived", reason=f"not a proof: {tally.doubt}")

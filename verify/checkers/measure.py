@@ -21,6 +21,7 @@ _TIE_IN_SINGLE_PRECISION = 1e-4
 _NOISE = 1e-12
 """What rounding leaves of a zero, relative to the largest entry beside it."""
 _UNDERFLOW = 1e-300
+_PLAIN = {float, np.float64, int, np.int64}
 _NEGATION = {"<=": ">", "<": ">=", "=": "≠", "⊆": "⊄"}
 
 
@@ -45,6 +46,8 @@ class Reading:
     could_inform: bool = False
     """Whether the body marked the case as informative, whatever the arithmetic made of it."""
     has_error_bar: bool = False
+    each: tuple["Reading", ...] = ()
+    """Where the body returned several relations, the reading of each."""
 
     def witness(self, inputs: dict[str, Any]) -> Witness:
         relation = _NEGATION[self.kind] if self.violated else self.kind
@@ -99,6 +102,7 @@ def _measure(conclusion: object, compare: Callable[..., _Entries]) -> Reading:
         could_inform=bool(counted),
         ratio=max((r.ratio for r in counted if r.ratio is not None), default=None),
         open=any(r.open for r in readings),
+        each=tuple(readings),
     )
 
 
@@ -122,6 +126,8 @@ def _inclusion(relation: Relation) -> Reading:
 
 def _comparison(relation: Relation, compare: Callable[..., _Entries]) -> Reading:
     kind = relation.kind
+    if compare is _compare_floats and (reading := _far_apart(relation)):
+        return reading
     lhs, rhs, error = _entries(relation)
     if not lhs.size:
         return Reading(kind, "nothing", "nothing", relation.label, False, -1.0, -math.inf, None, False)
@@ -143,6 +149,20 @@ def _comparison(relation: Relation, compare: Callable[..., _Entries]) -> Reading
         relation.informative and bool(found.informative[k] or not _is_positive(error[k])),
         _is_positive(error[k]),
     )
+
+
+def _far_apart(relation: Relation) -> Reading | None:
+    """Two plain numbers that are nowhere near a tie. An optimiser meets little else, and arrays are slow."""
+    lhs, rhs = relation.lhs, relation.rhs
+    if not {type(lhs), type(rhs), type(relation.error)} <= _PLAIN or relation.error or relation.kind == "=":
+        return None
+    left, right = _nearest(lhs), _nearest(rhs)
+    excess, size = left - right, abs(left) + abs(right)
+    if not (2 * TIE < size < math.inf and abs(excess) > TIE * size):
+        return None
+    marked = relation.informative
+    figures = excess > 0, excess / size, excess, _ratio(left, right)
+    return Reading(relation.kind, lhs, rhs, relation.label, *figures, marked, could_inform=marked)
 
 
 def _is_positive(x: Any) -> bool:
@@ -246,7 +266,8 @@ def _floats(side: np.ndarray) -> np.ndarray:
 
 
 def _nearest(x: Any) -> float:
-    return float(x) if isinstance(x, float | np.floating) else exact(x).approximate()
+    is_machine_number = isinstance(x, (float, np.floating, np.integer)) or (type(x) is int and abs(x) < 2**63)
+    return float(x) if is_machine_number else exact(x).approximate()
 
 
 def _shown(side: Any, digits: int) -> str:

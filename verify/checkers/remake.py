@@ -1,19 +1,15 @@
 """Drawing a case again, with the user's part of its strategy run behind the gate.
 
 `map`, `filter` and `composite` compute in floats, and can round a case out of the domain that they spell.
-So the draws that made the case are recorded, and those functions are run on them exactly. Like `domain.py`,
-this reads Hypothesis's classes by name.
+So the draws that made the case are recorded, and those functions are run on them exactly.
 """
 
 from collections.abc import Iterator
-from copy import deepcopy
-from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from hypothesis import strategies as st
-from hypothesis.control import BuildContext
-from hypothesis.errors import StopTest, UnsatisfiedAssumption
-from hypothesis.internal.conjecture.data import ConjectureData
+from hypothesis.errors import UnsatisfiedAssumption
 
 from ..claims.model import Body
 from ..exact.functions import using
@@ -24,40 +20,9 @@ from ..gate.modules import NOTES, Notes
 from ..gate.uncertain import binary
 from ..gate.values import rebuilt
 from ..gate.world import World
-from .domain import as_meant, as_sampled, contains, is_same, unwrapped
-
-
-@dataclass(eq=False)
-class Draw:
-    strategy: Any
-    parts: list["Draw"] = field(default_factory=list)
-    value: Any = None
-    unaltered: Any = None
-    """A copy, since whoever receives the value may change it."""
-
-
-def record(strategy: Any, choices: Any) -> Draw | None:
-    """What `strategy` draws from these choices of Hypothesis's, with all that it drew on the way."""
-    open_draws = [Draw(None)]
-
-    def recorded(inner: Any, *arguments: Any, **keywords: Any) -> Any:
-        open_draws.append(draw := Draw(unwrapped(inner)))
-        try:
-            draw.value = plain(inner, *arguments, **keywords)
-        finally:
-            open_draws.pop()
-        draw.unaltered = deepcopy(draw.value)
-        open_draws[-1].parts.append(draw)
-        return draw.value
-
-    try:
-        again = ConjectureData.for_choices(choices)
-        plain, again.draw = again.draw, recorded  # type: ignore[method-assign, assignment]
-        with BuildContext(again, wrapped_test=record):
-            again.draw(strategy)
-    except (Exception, StopTest):  # Another version of Hypothesis, or a strategy that does not repeat.
-        return None
-    return open_draws[0].parts[0]
+from .domain import as_meant, contains, is_same
+from .drawing import recipes as r
+from .drawing.drawer import Draw
 
 
 def remade_case(draw: Draw, body: Body, world: World) -> Any:
@@ -79,9 +44,7 @@ def _require_inside(spelled: Any, draw: Draw) -> None:
     try:
         with using(None), working_at(53, Ledger(running=False)):
             strategy = rebuilt(spelled, Exact.approximate, st.builds(object))
-            is_outside = (
-                isinstance(strategy, st.SearchStrategy) and contains(strategy, draw.unaltered) is False
-            )
+            is_outside = isinstance(strategy, st.SearchStrategy) and contains(strategy, draw.value) is False
     except (Exception, Forfeit):  # Hypothesis cannot build it from such arguments.
         return
     if is_outside:
@@ -93,32 +56,53 @@ class _Remaker:
         self._world = world
 
     def remade(self, draw: Draw) -> Any:
-        strategy, kind = draw.strategy, type(draw.strategy).__name__
-        if kind == "CompositeStrategy" and not is_inert(strategy.definition):
-            arguments, keywords = self._twin(strategy.args), self._twin(strategy.kwargs)
-            return self._function(strategy.definition)(self._feeder(iter(draw.parts)), *arguments, **keywords)
-        if kind == "MappedStrategy" and not is_inert(strategy.pack):
-            return self._function(strategy.pack)(self.remade(draw.parts[-1]))
-        if kind == "FlatMapStrategy" and not is_inert(strategy.expand) and len(draw.parts) == 2:
-            _require_inside(self._function(strategy.expand)(self.remade(draw.parts[0])), draw.parts[1])
-        if kind == "FilteredStrategy" and draw.parts:
-            return self._through(
-                [("filter", each) for each in strategy.flat_conditions], self.remade(draw.parts[-1])
-            )
-        if kind == "BuildsStrategy" and not is_inert(strategy.target):
-            values, count = list(map(self.remade, draw.parts)), len(strategy.args)
-            named = dict(zip(strategy.kwargs, values[count:], strict=True))
-            return self._function(strategy.target)(*values[:count], **named)
-        if getattr(strategy, "_transformations", None):
-            return self._through(
-                strategy._transformations,
-                self._twin(as_sampled(strategy.elements, _source_of(draw), self._world)),
-            )
-        if kind != "FixedDictStrategy" and draw.parts and draw.parts[-1].value is draw.value:
-            return self.remade(draw.parts[-1])
-        if type(draw.value) in (list, tuple, dict) and draw.parts:
+        parts = draw.parts
+        match draw.recipe:
+            case r.Composite(function, arguments, keywords) if not is_inert(function):
+                feeder = self._feeder(iter(parts))
+                return self._function(function)(feeder, *self._twin(arguments), **self._twin(keywords))
+            case r.Mapped(_, function) if not is_inert(function):
+                return self._function(function)(self.remade(parts[0]))
+            case r.FlatMapped(_, expand):
+                if not is_inert(expand):
+                    _require_inside(self._function(expand)(self.remade(parts[0])), parts[1])
+                return self.remade(parts[1])
+            case r.Filtered(_, conditions):
+                value = self.remade(parts[0])
+                if not all(is_inert(test) or self._function(test)(value) for test in conditions):
+                    raise UnsatisfiedAssumption
+                return value
+            case r.Built(function, arguments, keywords) if not is_inert(function):
+                values = list(map(self.remade, parts))
+                named = dict(zip(keywords, values[len(arguments) :], strict=True))
+                return self._function(function)(*values[: len(arguments)], **named)
+            case r.Dictionary(names):
+                return dict(zip(names, map(self.remade, parts), strict=True))
+            case r.Tuple():
+                return tuple(map(self.remade, parts))
+            case r.List(element) if entries := self._entries(element, draw):
+                return entries
+            case r.Array(element, shape, dtype) if dtype.kind == "f" and draw.recipe.is_plain:
+                if entries := self._entries(element, draw):
+                    return self._twin(np.array(entries, dtype=object).reshape(shape))
+        if parts and type(parts[-1].value) is type(draw.value) and is_same(parts[-1].value, draw.value):
+            return self.remade(parts[-1])
+        if type(draw.value) in (list, tuple, dict) and parts:
             return self._collection(draw)
-        return self._twin(as_meant(strategy, draw.unaltered, self._world))
+        return self._twin(as_meant(draw.recipe, draw.value, self._world))
+
+    def _entries(self, element: r.Recipe, draw: Draw) -> list[Any]:
+        """Empty where no function of the user's made them."""
+        if draw.parts or (plain := r.as_numbers(element)) is None:
+            return list(map(self.remade, draw.parts))
+        leaf, functions = plain
+        if not functions or any(map(is_inert, functions)) or not draw.choices[-1].is_array:
+            return []
+        drawn = map(leaf.value_at, draw.choices[-1].value.ravel().tolist())
+        entries = [self._twin(as_meant(leaf, value, self._world)) for value in drawn]
+        for function in functions:
+            entries = list(map(self._function(function), entries))
+        return entries
 
     def _twin(self, value: Any) -> Any:
         return self._world.twin(value, binary)
@@ -135,47 +119,19 @@ class _Remaker:
 
         return Call(draw, "the strategy")
 
-    def _through(self, steps: Any, value: Any) -> Any:
-        for name, function, *_ in steps:
-            if name == "map":
-                value = self._function(function)(value)
-            elif not is_inert(function) and not self._function(function)(value):
-                raise UnsatisfiedAssumption
-        return value
-
     def _collection(self, draw: Draw) -> Any:
-        """Hypothesis put some of the values that it drew into a list, a tuple or a dictionary."""
+        """Hypothesis's own code put some of the values that it drew into a list, a tuple or a dictionary."""
         unused = list(draw.parts)
-        if isinstance(draw.value, dict):  # Some versions draw its values by way of a tuple.
-            for part in unused:
-                unused += part.parts
+        for part in unused:  # It may have drawn them by way of a tuple.
+            unused += part.parts if isinstance(part.recipe, r.Tuple | r.List) else []
 
-        def entry(unaltered: Any, strategy: Any = None) -> Any:
+        def entry(value: Any) -> Any:
             for part in unused:
-                if is_same(part.unaltered, unaltered) and (
-                    strategy is None or part.strategy is unwrapped(strategy)
-                ):
+                if is_same(part.value, value):
                     unused.remove(part)
                     return self.remade(part)
-            return self._twin(unaltered)
+            return self._twin(value)
 
         if isinstance(draw.value, dict):
-            strategies = getattr(draw.strategy, "mapping", {})
-            return {key: entry(value, strategies.get(key)) for key, value in draw.unaltered.items()}
-        return type(draw.value)(map(entry, draw.unaltered))
-
-
-def _source_of(draw: Draw) -> Any:
-    """The element of a `sampled_from` that its maps and filters turned into the value."""
-    with using(None):
-        for element in draw.strategy.elements:
-            value = element
-            for name, function, *_ in draw.strategy._transformations:
-                if name == "map":
-                    value = function(value)
-                elif not function(value):
-                    break
-            else:
-                if is_same(value, draw.unaltered):
-                    return element
-    raise Forfeit("the strategy does not repeat")
+            return {key: entry(value) for key, value in draw.value.items()}
+        return type(draw.value)(map(entry, draw.value))

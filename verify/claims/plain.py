@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, get_type_hints
 
@@ -43,6 +44,38 @@ def floats_in(value: Any) -> Iterator[Any]:
 
 def has_floats(value: Any) -> bool:
     return next(floats_in(value), None) is not None
+
+
+def is_short_binary(x: Any) -> bool:
+    """Rounding seldom leaves the last quarter of the digits zero."""
+    return (math.frexp(x)[0] * 2.0 ** (np.finfo(type(x)).nmant * 3 // 4)).is_integer()
+
+
+def with_long_floats(inputs: dict[str, Any]) -> set[str]:
+    return {name for name, value in inputs.items() if not all(map(is_short_binary, floats_in(value)))}
+
+
+def shapes_in(value: Any, name: str = "") -> Iterator[tuple[str, tuple[int, ...]]]:
+    """The arrays and collections of a case, each with its name and shape."""
+    if isinstance(value, np.ndarray):
+        yield name, value.shape
+    elif isinstance(value, list | set | frozenset):
+        first = next(iter(value), None) if isinstance(value, list) else None
+        inner = (max(map(len, value)),) if isinstance(first, list) and {*map(type, value)} == {list} else ()
+        yield name, (len(value), *(first.shape if isinstance(first, np.ndarray) else inner))
+    elif isinstance(value, int | float | str):
+        return
+    elif (fields := value if isinstance(value, dict) else _fields(value)) is not None:
+        for key, entry in fields.items():
+            yield from shapes_in(entry, str(key))
+    elif isinstance(value, tuple):
+        inside = [pair for k, entry in enumerate(value) for pair in shapes_in(entry, f"{name}[{k}]")]
+        yield from inside or [(name, (len(value),))]
+
+
+def size_of(inputs: dict[str, Any]) -> int:
+    """How many entries the arrays and collections of a case hold."""
+    return sum(math.prod(shape) for _, shape in shapes_in(inputs))
 
 
 def encode(value: Any) -> Any:
@@ -131,13 +164,14 @@ def _array(entries: Any, dtype: str, shape: list[int]) -> np.ndarray:
     return np.array(entries, dtype=dtype).reshape(shape)
 
 
-def describe(data: Any) -> str:
-    """Encoded data in plain numbers, for people."""
+def describe(data: Any, digits: int | None = None) -> str:
+    """Encoded data in plain numbers, for people. With `digits`, floats are rounded to so many."""
+    inner = partial(describe, digits=digits)
     match data:
         case {"array": list(rows), "shape": [_, _]}:
-            return "[" + ",\n ".join(map(describe, rows)) + "]"
+            return "[" + ",\n ".join(map(inner, rows)) + "]"
         case list():
-            return f"[{', '.join(map(describe, data))}]"
+            return f"[{', '.join(map(inner, data))}]"
         case {"fraction": text}:
             return text.removesuffix("/1")
         case {"text": _}:
@@ -145,18 +179,29 @@ def describe(data: Any) -> str:
         case {"float": text}:
             return text
         case {"record": fields}:
-            return f"({', '.join(f'{name}={describe(entry)}' for name, entry in fields.items())})"
+            return f"({', '.join(f'{name}={inner(entry)}' for name, entry in fields.items())})"
         case dict():
-            return describe(next(iter(data.values())))
+            return inner(next(iter(data.values())))
+        case float() if digits:
+            return repr(float(f"{data:.{digits}g}"))
     return repr(data)
 
 
-def describe_all(inputs: dict[str, Any]) -> list[str]:
-    """`name = value` for each input; a record is spread into its fields."""
+def describe_all(inputs: dict[str, Any], digits: int | None = None) -> list[str]:
+    """`name = value` for each input; a record, or a dictionary of names, is spread into its fields."""
     lines = []
     for name, data in inputs.items():
-        if isinstance(data, dict) and "record" in data:
-            lines += describe_all(data["record"])
+        if fields := _named_parts(data):
+            lines += describe_all(fields, digits)
         else:
-            lines.append(f"{name} = {describe(data)}".replace("\n", "\n" + " " * (len(name) + 3)))
+            lines.append(f"{name} = {describe(data, digits)}".replace("\n", "\n" + " " * (len(name) + 3)))
     return lines
+
+
+def _named_parts(data: Any) -> dict[str, Any]:
+    match data:
+        case {"record": dict(fields)}:
+            return fields
+        case {"dict": list(pairs)} if all(isinstance(key, str) and key.isidentifier() for key, _ in pairs):
+            return dict(pairs)
+    return {}

@@ -98,7 +98,7 @@ def is_inert(function: Any) -> bool:
     return module.startswith(
         (
             *("hypothesis", "pytest", "_pytest", "verify.testing", "verify.audit.testing"),
-            *("verify.checkers.statistical", "verify.checkers.proof.domains"),
+            *("verify.strategies", "verify.checkers.statistical", "verify.checkers.proof.domains"),
         )
     )
 

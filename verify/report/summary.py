@@ -19,6 +19,8 @@ from .terminal import render
 SCREEN_LINES = 45
 _HEADLINE_LINES = 4
 _MOST_UNEXPECTED = 4
+_MET = 0.9999
+_LONGEST_CASE = 600
 
 
 def check_report(standing: Standing, settings: Settings, out: Path, source: Path | None) -> Report:
@@ -29,6 +31,7 @@ def check_report(standing: Standing, settings: Settings, out: Path, source: Path
         *(Section(words.finding_line(shown), _evidence(shown)) for shown in standing.findings),
         Section("Statements", [_by_statement(standing), words.STANDS]),
         *_claims(results),
+        *_best_constants(results, with_cases=False),
         Section("By role", [_by_role(results)]),
         *_left_out(standing),
         Section("Next", [_next_steps(standing, out, source)]),
@@ -50,7 +53,9 @@ def screen(standing: Standing, out: Path, source: Path | None) -> list[Section]:
     ending = Section("Next", [more, _next_steps(standing, out, source)])
     missing = _left_out(standing)
     brief = [Section("Left out", ["--verbose says which claims, and which statements."])] * bool(missing)
+    constants = _best_constants(results, with_cases=len(results) <= _MOST_UNEXPECTED)
     choices = [
+        [*_unexpected(results), *overview, *_claims(results), *constants, *missing, ending],
         [*_unexpected(results), *overview, *_claims(results), *missing, ending],
         [*_unexpected(results), *overview, *missing, ending],
         [*_unexpected_briefly(results), *overview, *missing, ending],
@@ -105,6 +110,17 @@ def _claims(results: Sequence[Result]) -> list[Section]:
         text = f"Nothing shows that the attack on these could have failed: {', '.join(unguarded)}."
         sections.append(Section("No controls", [text]))
     return sections
+
+
+def _best_constants(results: Sequence[Result], *, with_cases: bool) -> list[Section]:
+    """A bound that is met has the best constant already. A long case is left to the report's page."""
+    blocks: list[str | Code] = []
+    for result in filter(words.has_best_ratio, results):
+        if not _MET < (result.tightness or 0) <= 1:
+            ratio, *sizes, case = words.best_constant(result)
+            is_shown = with_cases and isinstance(case, Code) and len(case.text) <= _LONGEST_CASE
+            blocks += [f"{result.id}: {ratio}", *sizes, *[case] * is_shown]
+    return [Section("Best constants", blocks)] * bool(blocks)
 
 
 def _by_statement(standing: Standing) -> Table:

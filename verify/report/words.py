@@ -1,7 +1,7 @@
 """The words that every output uses for results, standings and findings."""
 
 from collections import Counter
-from typing import get_args
+from typing import Any, get_args
 
 from ..claims.outline import label_of
 from ..claims.plain import describe_all
@@ -12,8 +12,9 @@ from .standing import Shown, Standing, Status
 
 LEGEND = (
     "survived: attacked without a violation, which is not a proof. Tightness is the largest lhs/rhs "
-    "that the attack reached; 1 means that the bound is met."
+    "that the attack reached: 1 means that the bound is met, and more that it is broken."
 )
+_LOOSE = 0.99
 STANDS = '"Stands" means that no attack broke it, which is not a proof.'
 STATUS: dict[Status, str] = {
     "partial": "not run in full",
@@ -95,13 +96,48 @@ def surprise(result: Result) -> list[str | Code]:
 def closeness(result: Result) -> str:
     if rate := result.details.get("rate"):
         return f"slope {rate['slope']:.2f}, claimed {rate['claimed']:g}"
-    if result.verdict in FAILS:
+    if result.verdict in FAILS and not has_best_ratio(result):
         return "-"
     if result.tightness is not None:
-        # Rounded down, so that 0.9996 does not read as a bound that is met.
-        return (
-            f"{int(result.tightness * 1e3) / 1e3:.3f}"
-            if result.tightness < 1e3
-            else f"{result.tightness:.3g}"
-        )
+        return _figure(result.tightness, 3)
     return "-" if result.margin is None else f"margin {result.margin + 0.0:.3g}"
+
+
+def _figure(ratio: float, places: int) -> str:
+    """Rounded toward 0, so that 0.9996 does not read as a bound that is met."""
+    return (
+        f"{int(ratio * 10**places + 1e-9) / 10**places:.{places}f}" if 1e-3 <= ratio < 1e3 else f"{ratio:.3g}"
+    )
+
+
+def has_best_ratio(result: Result) -> bool:
+    """A stored counterexample shows one ratio, not the largest."""
+    is_attacked = result.found_by != "stored" and result.evidence != "symbolic"
+    return is_attacked and bool(result.tightness and result.tightest)
+
+
+def best_constant(result: Result) -> list[str | Code]:
+    """What the largest ratio says of the right side, how it moves with the size, and its case."""
+    if not (result.tightness and result.tightest):
+        return []
+    ratio, text = result.tightness, f"lhs/rhs reached {_figure(result.tightness, 5)}."
+    if ratio > 1:
+        text += f" The right side must be at least {_figure(ratio, 5)} times as large."
+    elif ratio < _LOOSE:
+        text += f" On every case tried, the right side could be {_figure(1 / ratio, 2)} times smaller."
+    blocks: list[str | Code] = [text]
+    if sizes := result.details.get("sizes"):
+        rows = [f"{_figure(row['tightness'], 4)} at {_shapes(row['shapes'], sizes)}" for row in sizes]
+        blocks.append(f"By size: {'; '.join(rows)}.")
+    lines = describe_all(result.tightest.inputs, digits=6)
+    return [*blocks, Code("\n".join([*lines, f"gives {result.tightest}"]))]
+
+
+def _shapes(shapes: dict[str, list[int]], sizes: list[dict[str, Any]]) -> str:
+    """Those that vary, with one name for arrays that vary alike."""
+    names = {repr([row["shapes"].get(name) for row in sizes]): name for name in reversed(shapes)}.values()
+    varying = [n for n in shapes if n in names and any(row["shapes"].get(n) != shapes[n] for row in sizes)]
+    sides = {name: " × ".join(map(str, shapes[name])) for name in varying}
+    return (
+        ", ".join(f"{n} {side}" if "×" in side else f"len({n}) = {side}" for n, side in sides.items()) or "-"
+    )

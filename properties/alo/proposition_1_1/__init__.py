@@ -162,7 +162,7 @@ def any_test_function(rng: np.random.Generator, n: int) -> float:
     Corollaries 4.1 and 5.1, which has g(x, y') there, needs the same change.
     """
     fitted = alo.fit(rng.standard_normal((n, n // 2)), rng.choice([-1000, 1000], n), loss="huber", l2=n)
-    return n**2 * abs(np.mean(fitted.mean_field_predictions() - fitted.loo_predictions))
+    return n**2 * abs((fitted.mean_field_predictions() - fitted.loo_predictions).mean())
 
 
 finding(

@@ -118,6 +118,7 @@ adapted(
     "verify.reference.mlsa: distinct vc_dimension stumps_vc_bound",
     "verify.linalg: determinant eigenvalues identity inverse is_positive_definite is_positive_semidefinite",
     "verify.linalg: is_symmetric norm operator_norm projection rank solve squared_norm squared_operator_norm",
+    "verify.linalg.constructions: normalised gram reflections",
 )
 adapted(
     lambda minimiser: (

@@ -1,0 +1,1 @@
+"""Property-based search: cases are drawn, the most promising are optimised, and a violation is simplified."""
