@@ -1,6 +1,7 @@
-"""How far each searched claim is from failing by bad luck.
+"""How far each searched claim is from failing by bad luck, and how near its controls are to the bound.
 
-Runs the claims afresh on several seeds, and shows how much of its budget the slowest refutation took.
+Runs the claims afresh on several seeds. The slowest refutation is given in cases, out of those that the
+claim itself is tried on. A `shrunk` control is near if its factor is at least 0.9 of the best ratio found.
 """
 
 import argparse
@@ -9,29 +10,48 @@ from pathlib import Path
 
 from timing import table
 
+from verify import shrunk
 from verify.checkers.judge import judge
 from verify.checkers.search.method import Search
 from verify.claims.loading import load_claims, select
 from verify.claims.settings import Settings
 
 
+def best_ratio(claim, label, results):
+    if label is None:
+        ratios = [result.tightness for result in results]
+    else:
+        ratios = [
+            claim.method.attack(claim.trial(Settings(seed=s), shrunk(1, only=label))).tightness
+            for s in (1, 2)
+        ]
+    return max(filter(None, ratios), default=1)
+
+
+def farthest_control(claim, results):
+    shares = [
+        (control.factor / best_ratio(claim, control.only, results), control.name)
+        for control in claim.controls
+        if control.factor is not None
+    ]
+    return "{:.2f} ({})".format(*min(shares)) if shares else "-"
+
+
 def row(claim, seeds):
     start = time.process_time()
     results = [judge(claim, Settings(seed=seed, fresh=True)) for seed in seeds]
     cost = (time.process_time() - start) / len(seeds)
-    refutations = [(r.cases, "itself") for r in results if r.expected == "refuted"]
-    refutations += [(control.cases, control.name) for r in results for control in r.controls]
-    cases, slowest = max(refutations, default=(0, "-"))
+    refutations = [(control.cases, r.cases, control.name) for r in results for control in r.controls]
     failures = [
         f"seed {s}: {r.reason or r.verdict}" for s, r in zip(seeds, results, strict=True) if not r.as_expected
     ]
     ratios = [r.tightness for r in results if r.tightness is not None]
     return [
         claim.id,
-        f"{min(ratios):.4f}-{max(ratios):.4f}" if ratios else "-",
+        f"{min(ratios):.4g}-{max(ratios):.4g}" if ratios else "-",
         min(r.informative for r in results),
-        f"{cases}/{round(claim.method.effort * Settings().cases)} ({slowest})",
-        "/".join(sorted({str(o.evidence) for r in results for o in (r.controls or [r])})),
+        "{}/{} ({})".format(*max(refutations)) if refutations else "-",
+        farthest_control(claim, results),
         cost,
         f"{len(failures)} FAILED, {failures[0]}" if failures else "",
     ]
@@ -43,11 +63,12 @@ def main():
     parser.add_argument("--claims", type=Path)
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first", type=int, default=1)
+    parser.add_argument("--errata", action="store_true", help="search for the stored counterexamples too")
     options = parser.parse_args()
     claims = [
         claim
         for claim in select(load_claims(options.claims), options.prefixes)
-        if isinstance(claim.method, Search)
+        if isinstance(claim.method, Search) and (options.errata or not claim.expect)
     ]
     seeds = range(options.first, options.first + options.seeds)
     header = [
@@ -55,7 +76,7 @@ def main():
         "tightness",
         "least informative",
         "slowest refutation",
-        "its evidence",
+        "farthest control",
         "CPU s",
         "failures",
     ]

@@ -19,8 +19,8 @@ _FIRST_LOOK = 0.2
 _LATER_LOOKS = 0.06
 _POLISHING = 0.15
 _SIZES_POLISHED = 8
-_MOST_WIDENING = 7
-_CHEAP_CALL = 350
+_MOST_WIDENING = 8
+_CHEAP_CALL = 320
 _STARTS_KEPT = 8
 _MOST_LISTED = 10**9
 
@@ -40,7 +40,7 @@ class Hunt:
         self._prober, self._dice = prober, Dice(prober.trial.seed)
         self._ascents = Ascents(prober, self._dice, self._note)
         self._bands: dict[int, _Band] = {}
-        self._most_ways = self._most_numbers = 0
+        self._most_ways, self._need = 0, 1.0
         self.is_exhausted = False
         """Whether every case of the domain was tried."""
 
@@ -74,8 +74,7 @@ class Hunt:
 
     def _widening(self) -> float:
         """An optimiser needs more calls where it has more numbers to tune, and cheap calls can be many."""
-        cheapness = _CHEAP_CALL * self._prober.attempts / self._prober.spent
-        return min(max(1 + self._most_numbers / 2, cheapness**2), _MOST_WIDENING)
+        return min(max(1, self._need, (_CHEAP_CALL / self._prober.price) ** 2), _MOST_WIDENING)
 
     def _explore(self, work: float) -> None:
         prober, dice = self._prober, self._dice
@@ -96,7 +95,9 @@ class Hunt:
         if self._most_ways < _MOST_LISTED:
             ways = math.prod(min(c.span.count, _MOST_LISTED) ** min(c.size, 40) for c in point.choices)
             self._most_ways = max(self._most_ways, ways)
-        self._most_numbers = max(self._most_numbers, sum(choice.size for choice in _numbers(point)))
+        floats = sum(choice.size for choice in floats_of(point.choices))
+        integers = sum(choice.size for choice in _numbers(point)) - floats
+        self._need = max(self._need, 1 + floats / 2, (integers / 8) ** 2)
         return band
 
     def _try_all(self) -> bool:

@@ -21,13 +21,15 @@ from ..tally import BodyFailed, Tally, read
 from .cost import cost_of
 
 # Work is in the microseconds that `cost_of` estimates.
-WORK_PER_CASE = 1200
-_SLOW = 700
+WORK_PER_CASE = 1000
+_SLOW = 800
 _BOOKKEEPING = 25
 _STEP_OF_A_DRAW = 2
 _EXACT_STEP = 3
-_CALLS_BETWEEN_COSTINGS = 150
-_REJECTIONS_PER_CASE = 8
+_FIRST_COSTING = 10
+"""Counting slows a call several times over, and most controls are caught before this one."""
+_CALLS_BETWEEN_COSTINGS = 160
+_REJECTIONS_PER_CASE = 12
 
 
 class Over(BaseException):
@@ -61,28 +63,29 @@ class Prober:
         self.violating: dict[int, Point] = {}
         """Since the violation, the case of each size that fails by most in floats."""
         self._readings: dict[int, Reading | None] = {}
-        self._cost, self._dearest = 0.0, float(WORK_PER_CASE)
-        self._next_costing, self._is_climbing = 1, False
+        self._cost, self._dearest = float(_SLOW), float(WORK_PER_CASE)
+        self._last_costing, self._next_costing = 0, _FIRST_COSTING
+        self._is_climbing = False
 
     @property
     def calls_left(self) -> float:
-        return (self.budget - self.spent) / self._price
+        return (self.budget - self.spent) / self.price
 
     @property
-    def _price(self) -> float:
+    def price(self) -> float:
         """A slow body pays less than it costs, since an optimiser can do nothing with a few calls."""
         return min(self._cost + _BOOKKEEPING, math.sqrt(max(self._cost, _SLOW) * _SLOW), self._dearest)
 
     def widen(self, factor: float) -> None:
-        price = self._price
+        price = self.price
         self.budget *= factor
         self._dearest *= factor
-        self.spent *= self._price / price
+        self.spent *= self.price / price
 
     def begin_a_stretch(self, *, is_climbing: bool = False) -> None:
         """The cases that follow are of another kind, and so may be their cost."""
         self._is_climbing = is_climbing
-        self._next_costing = min(self._next_costing, len(self._readings) + 1)
+        self._next_costing = min(self._next_costing, self._last_costing + _CALLS_BETWEEN_COSTINGS // 2)
         self.tally.records.begin_a_stretch()
 
     def probe(self, source: Source, old: Point | None = None, changes: Changes | None = None) -> Point | None:
@@ -100,7 +103,7 @@ class Prober:
             self._charge(draw, is_rejected=reading is None)
         else:
             reading = self._readings[key] if draw else None
-            drawing = _BOOKKEEPING + _STEP_OF_A_DRAW * drawer.steps + self._price / 8
+            drawing = _BOOKKEEPING + _STEP_OF_A_DRAW * drawer.steps + self.price / 8
             self.spent += min(drawing, self._dearest / _REJECTIONS_PER_CASE)
         if draw is None or reading is None:
             return None
@@ -147,10 +150,10 @@ class Prober:
                 read(self.trial.body, Drawer(Simplest(), {}).make(self.domain.recipe, draw).value)
 
         calls = len(self._readings)
-        if calls >= self._next_costing and not (is_rejected and self._cost):
-            self._cost = cost_of(again)
-            self._next_costing = calls + (1 if is_rejected else min(2 * calls, _CALLS_BETWEEN_COSTINGS))
-        self.spent += min(self._price, self._dearest / _REJECTIONS_PER_CASE) if is_rejected else self._price
+        if calls >= self._next_costing and not is_rejected:
+            self._cost, self._last_costing = cost_of(again), calls
+            self._next_costing = calls + min(4 * calls, _CALLS_BETWEEN_COSTINGS)
+        self.spent += min(self.price, self._dearest / _REJECTIONS_PER_CASE) if is_rejected else self.price
 
 
 def _fingerprint(inputs: Inputs) -> int:
