@@ -145,7 +145,7 @@ def _drawn(value: Any) -> st.SearchStrategy[Any]:
     return value if isinstance(value, st.SearchStrategy) else st.just(value)
 
 
-def _sized(of_size: Callable[..., st.SearchStrategy[Any]], **sizes: Size) -> st.SearchStrategy[Any]:
+def _sized(of_size: Callable[..., st.SearchStrategy[Any]], **sizes: Any) -> st.SearchStrategy[Any]:
     """Fixed sizes give a plain strategy, whose bounds `replay` can check."""
     for name, size in sizes.items():
         if not isinstance(size, st.SearchStrategy) and not (isinstance(size, int | np.integer) and size >= 0):
@@ -154,7 +154,7 @@ def _sized(of_size: Callable[..., st.SearchStrategy[Any]], **sizes: Size) -> st.
             )
     if any(isinstance(size, st.SearchStrategy) for size in sizes.values()):
         return st.tuples(*map(_drawn, sizes.values())).flatmap(lambda drawn: of_size(*drawn))
-    return of_size(*map(int, sizes.values()))  # type: ignore[arg-type]
+    return of_size(*map(int, sizes.values()))
 
 
 def _require_one_of(loss: str, known: Any) -> None:

@@ -59,7 +59,7 @@ def test_a_domain_that_is_nearly_all_rejected_is_given_up():
         result.reason
         == f"vacuous: 0 distinct cases met the hypotheses and 0 were informative, but {FLOOR} are needed"
     )
-    assert 10 * 2 * FLOOR < len(seen) < 2000
+    assert 8 * 2 * FLOOR < len(seen) <= 12 * 2 * FLOOR  # Twelve draws for each case, less the repeats.
 
 
 @pytest.mark.parametrize(("root", "evidence"), [(math.sqrt, "exact"), (cmath.sqrt, "float")])

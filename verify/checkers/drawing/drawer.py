@@ -18,7 +18,6 @@ from .spans import Changes, Choice, Span
 _DEEPEST = 60
 _MOST_STEPS = 100_000
 """Hypothesis gives up on a case that is too deep or too long as well."""
-_PADDING = -1
 
 
 class Source(Protocol):
@@ -251,7 +250,7 @@ class Drawer:
 
 
 def _at(items: Sequence[Any], position: int) -> Any:
-    return items[position] if _PADDING < position < len(items) else None
+    return items[position] if 0 <= position < len(items) else None
 
 
 _NOTHING = Draw(r.Tuple(()))

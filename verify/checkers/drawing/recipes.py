@@ -135,5 +135,6 @@ def as_numbers(element: Recipe) -> tuple[Number | Pick, list[Callable[[Any], Any
     while type(element) is Mapped:
         functions.append(element.function)
         element = element.inner
-    is_one_number = isinstance(element, Number | Pick) and element.span.fits_an_array
-    return (element, functions[::-1]) if is_one_number else None  # type: ignore[return-value]
+    if isinstance(element, Number | Pick) and element.span.fits_an_array:
+        return element, functions[::-1]
+    return None

@@ -39,7 +39,7 @@ class Dice:
     def _even(self, span: Span) -> Any:
         low, high = span.reach
         if span.reach != (span.low, span.high):
-            return span.simplest + self._away_from_simplest(span, 10)
+            return span.simplest + self._away_from_simplest(span, 0.1, 10)
         return (
             2 * self.random.uniform(low / 2, high / 2)
             if span.kind is float
@@ -52,9 +52,8 @@ class Dice:
         if way < 0.2:
             return self.random.choice((low, high, span.simplest, high))
         if way < 0.45:
-            value = span.simplest + self._away_from_simplest(
-                span, high / 2 - low / 2 if span.kind is float else high - low
-            )
+            farthest = high / 2 - low / 2 if span.kind is float else high - low
+            value = span.simplest + self._away_from_simplest(span, min(farthest, 1) / 1000, farthest)
         elif way < 0.5:
             return self._last.get((span.kind, span.low), span.simplest)
         else:
@@ -62,10 +61,11 @@ class Dice:
         is_rounded = span.kind is float and self.random.random() < 0.15
         return round(value, self.random.randrange(2)) if is_rounded else value
 
-    def _away_from_simplest(self, span: Span, farthest: Any) -> Any:
+    def _away_from_simplest(self, span: Span, nearest: float, farthest: Any) -> Any:
+        """An integer is at least 1 away, whatever `nearest` is."""
         sign = 1 if span.simplest == span.low else -1 if span.simplest == span.high else self.sign()
         if span.kind is float:
-            return sign * self.log_uniform(min(farthest, 1) / 1000 if farthest != 10 else 0.1, farthest)
+            return sign * self.log_uniform(nearest, farthest)
         return sign * int(self.log_uniform(1, farthest))
 
     def sign(self) -> int:

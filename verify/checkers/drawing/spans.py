@@ -51,11 +51,8 @@ class Span:
         """The nearest value that is allowed. An array is fitted entry by entry."""
         if type(value) is np.ndarray:
             if self.kind is not float:
-                return (
-                    np.rint(value).astype(int).clip(self.low, self.high)
-                    if value.dtype != int
-                    else (value.clip(self.low, self.high))
-                )
+                whole = value if value.dtype == int else np.rint(value).astype(int)
+                return whole.clip(self.low, self.high)
             value = np.fmin(np.fmax(value, self.low), self.high)
             value[np.abs(value) < self.tiny] = self.simplest
             return value
