@@ -16,6 +16,31 @@ from verify.checkers.search.method import Search
 from verify.claims.loading import load_claims, select
 from verify.claims.settings import Settings
 
+# The largest lhs/rhs known from outside this search: a built family, or random trials. 1 is a sharp bound.
+BEST_KNOWN = {
+    "mlsa/proposition-3.1": 1,
+    "mlsa/theorem-3.1": 1,
+    "mlsa/lemma-4.1": 0.472,
+    "mlsa/lemma-5.1": 0.943,
+    "mlsa/lemma-6.1": 0.943,
+    "mlsa/corollary-4.1": 0.479,
+    "mlsa/corollary-5.1": 0.249,
+    "mlsa/corollary-6.1/repaired": 0.231,
+    "mlsa/lemma-6.2": 0.231,
+    "mlsa/lemma-7.2": 0.862,
+    "mlsa/lemma-7.3/any-reading/repaired": 0.242,
+    "mlsa/corollary-7.1": 0.125,
+    "mlsa/theorem-b.1": 1,
+    "mlsa/lemma-b.2": 1,
+    "alo/proposition-1.1/eq-1.11": 1,
+    "alo/proposition-1.1/eq-1.14": 1,
+    "alo/proposition-1.1/eq-1.16": 0.6,
+    "alo/eq-3.5": 1,
+    "alo/eq-3.6": 1,
+    "alo/proposition-a.1/eq-a.1": 0.32,
+    "alo/appendix-b/chain": 0.51,
+}
+
 
 def best_ratio(claim, label, results):
     if label is None:
@@ -49,6 +74,7 @@ def row(claim, seeds):
     return [
         claim.id,
         f"{min(ratios):.4g}-{max(ratios):.4g}" if ratios else "-",
+        BEST_KNOWN.get(claim.id, "-"),
         min(r.informative for r in results),
         "{}/{} ({})".format(*max(refutations)) if refutations else "-",
         farthest_control(claim, results),
@@ -74,6 +100,7 @@ def main():
     header = [
         "claim",
         "tightness",
+        "best known",
         "least informative",
         "slowest refutation",
         "farthest control",
