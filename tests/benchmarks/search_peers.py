@@ -5,6 +5,7 @@ turning their vector into a case.
 """
 
 import math
+import signal
 import time
 import warnings
 from contextlib import suppress
@@ -37,8 +38,8 @@ class Quarry:
         self.is_caught = False
         self._body, self._greatest_ratio = body, greatest_ratio
 
-    def look_at_the_clock(self):
-        if time.process_time() > self.deadline:
+    def look_at_the_clock(self, grace=0):
+        if time.process_time() > self.deadline + grace:
             raise Stop
 
     def height(self, inputs):
@@ -57,7 +58,13 @@ class Quarry:
 def catches(peer, quarry, seed):
     # Hypothesis calls a test flaky if it is stopped on a case that had passed.
     with suppress(Stop, Flaky), np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        peer(quarry, seed)
+        # Hypothesis can also climb for ever among cases that it has cached, and never call the body.
+        signal.signal(signal.SIGPROF, lambda *_: quarry.look_at_the_clock(grace=1))
+        signal.setitimer(signal.ITIMER_PROF, 0.5, 0.5)
+        try:
+            peer(quarry, seed)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
     return quarry.is_caught
 
 

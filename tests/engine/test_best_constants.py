@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from hypothesis import strategies as st
+from scipy import special
 
 from verify import at_most, claim
 from verify.checkers.judge import judge
@@ -88,6 +89,16 @@ def test_a_false_bound_says_how_much_larger_it_must_be():
 def test_rounding_errors_do_not_count_toward_the_tightness():
     result = run(lambda x: at_most((1 + x) - 1, 2 * x), x=st.floats(1e-16, 1e-15))
     assert (result.verdict, result.tightness) == ("survived", pytest.approx(0.5))
+
+
+def test_nor_do_they_where_there_is_no_exact_run():
+    result = run(lambda x: at_most(1 - special.j0(x), x * x / 2), x=st.floats(-3, 3))
+    assert (result.verdict, result.tightness) == ("survived", pytest.approx(0.5, rel=1e-5))
+
+
+def test_a_suspect_promises_no_constant():
+    result = run(lambda x: at_most(3 * special.j0(x), 1), x=st.floats(0, 1))
+    assert best_constant(result)[0] == "lhs/rhs reached 3.00000. Rounding may be the cause."
 
 
 @SEEDS

@@ -21,6 +21,7 @@ from verify.checkers.judge import judge
 from verify.claims.settings import Settings
 
 UNIT = st.floats(0, 1)
+TREES = st.deferred(lambda: st.integers(0, 3) | st.tuples(TREES, TREES))
 
 
 @dataclass
@@ -85,6 +86,7 @@ DOMAINS = {
         st.recursive(UNIT, lambda inner: st.tuples(inner, inner), max_leaves=6),
         lambda tree: len(leaves(tree)) <= 6 and max(leaves(tree)) <= 1,
     ),
+    "deferred": (TREES, lambda tree: set(leaves(tree)) <= {0, 1, 2, 3}),
     "built": (st.builds(Pair, st.integers(1, 50), b=UNIT), lambda p: 1 <= p.a <= 50 and 0 <= p.b <= 1),
     "dependent": (ordered(), lambda ends: -5 <= ends[0] < ends[1] - 0.5 and ends[1] <= 6),
     "square": (
@@ -171,6 +173,16 @@ def test_rows_stay_with_their_labels_when_a_size_changes():
     for _ in range(10):
         X, y = drawn(strategy, dice, old, {choices[0]: 5})[0].value
         assert set(zip(X[:, 0], y, strict=True)) < set(zip(old.value[0][:, 0], old.value[1], strict=True))
+
+
+def test_a_recursive_strategy_that_outgrows_its_limit_starts_afresh():
+    strategy = st.recursive(UNIT, lambda inner: st.lists(inner, min_size=2, max_size=9), max_leaves=3)
+    old, choices = next(
+        found for seed in range(99) if type((found := drawn(strategy, Dice(seed)))[0].value) is list
+    )
+    drawer = Drawer(Simplest(), {choice: 9 for choice in choices if choice.span.high == 9})
+    assert inside_hypothesis(lambda: drawer.make(recipe_of(strategy), old)).value == 0
+    assert drawer.steps < 100
 
 
 def test_a_change_that_a_filter_refuses_rejects_the_case():

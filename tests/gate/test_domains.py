@@ -33,6 +33,17 @@ def splits(draw):
 def gram(draw):
     a = draw(arrays(float, 3, elements=st.floats(-9, 9)))
     return np.outer(a, a)
+
+@st.composite
+def triangle(draw):
+    while True:
+        x, y = draw(st.floats(0, 1)), draw(st.floats(0, 1))
+        if x + y <= 1:
+            return x, y
+
+def sized(n):
+    assume(n != 3)
+    return arrays(float, n, elements=st.floats(0, 0.1)).filter(lambda x: x @ np.ones(n) < 1)
 """
 # True claims on which a strategy's own rounding makes a violation.
 ROUNDED = [
@@ -62,6 +73,14 @@ ROUNDED = [
     ("splits()", "at_most(x[0] * x[1] - x[2], 0.9)"),
     ("st.fractions(1 / 3, 1)", "at_most(1, 3 * x)"),
     ("gram()", "at_most(np.linalg.matrix_rank(x), 1)"),
+    ("triangle()", "at_most(x[0] + x[1], 1)"),
+    ("st.dictionaries(st.integers(0, 3), st.floats(0, 0.1), min_size=1)", "at_most(max(x.values()), 0.1)"),
+    ("st.lists(st.floats(0, 0.1), min_size=1).flatmap(st.permutations)", "at_most(max(x), 0.1)"),
+    ("st.integers(1, 5).flatmap(sized)", "at_most(x.sum(), len(x) / 10)"),
+    (
+        "st.integers(1, 9).flatmap(lambda n: st.tuples(st.just(n), st.floats(0, 1 / n)))",
+        "at_most(x[0] * x[1], 1)",
+    ),
 ]
 
 
@@ -88,6 +107,11 @@ def test_a_strategys_rounding_refutes_nothing(strategy, relation, tmp_path):
         ),
         ("gram()", "at_most(np.trace(x), 2 * x.max())"),
         ("ranks()", "at_most(x[1], 55)"),
+        ("st.integers(1, 5).flatmap(sized)", "at_most(x.sum(), 0.45)"),
+        (
+            "st.integers(1, 5).flatmap(lambda n: st.tuples(*[st.floats(0, 0.1)] * n))",
+            "less_than(sum(x), 0.5)",
+        ),
     ],
 )
 def test_a_real_violation_is_still_refuted_and_replays(strategy, relation, tmp_path):
@@ -95,6 +119,12 @@ def test_a_real_violation_is_still_refuted_and_replays(strategy, relation, tmp_p
     result = judge(claim, Settings())
     assert (result.verdict, result.evidence) == ("refuted", "exact")
     assert replay(claim, result.counterexample.inputs).verdict == "refuted"
+
+
+def test_a_strict_bound_that_ties_on_the_edge_of_a_computed_domain_is_suspect(tmp_path):
+    claim = declared(tmp_path, searched("gram()", "less_than(0, np.trace(x))"))
+    result = judge(claim, Settings())
+    assert result.verdict == replay(claim, result.counterexample.inputs).verdict == "suspect"
 
 
 @pytest.mark.parametrize(

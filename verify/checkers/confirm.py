@@ -121,6 +121,8 @@ def _doubted(decision: Decision) -> Decision:
         return replace(decision, doubt=COMPUTED)
     if abs(reading.gap) > TIE:
         return Decision("unknown", doubt=COMPUTED)
+    if reading.ties_a_strict_bound:  # As a singular matrix does to det > 0.
+        return replace(decision, state="suspect", doubt=COMPUTED)
     tie = replace(reading, violated=False, informative=reading.informative and reading.kind != "<")
     return Decision("holds", tie, doubt=COMPUTED)
 

@@ -5,17 +5,20 @@ Where a step computes, or is opaque, membership is unchecked and the floats may 
 
 import dataclasses
 import inspect
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from hypothesis.errors import UnsatisfiedAssumption
 from hypothesis.strategies import SearchStrategy
 
 from ..claims.model import Body
-from ..claims.plain import encode, has_floats
+from ..claims.plain import encode, has_floats, with_long_floats
 from ..exact.functions import using
 from ..exact.number import Exact
 from ..exact.raw import known_order
@@ -23,17 +26,17 @@ from ..gate.uncertain import is_short_decimal, written
 from .confirm import Case, Inputs
 from .drawing import recipes as r
 from .drawing.drawer import Draw, Drawer
-from .drawing.internals import made_by, recipe_of
-from .drawing.sources import Simplest
+from .drawing.internals import made_by, recipe_for_size, recipe_of
+from .drawing.sources import Dice, Simplest
 from .drawing.spans import Span
 from .provenance import digest
-from .rounding import Rounding
 
 if TYPE_CHECKING:
     from ..gate.world import World
 
 SAMPLE = 100
 """The cases that show whether a strategy rounds."""
+_MOST_SIZES = 200
 _REARRANGING = (list, tuple, set, frozenset, sorted, np.array, np.asarray)
 _NUMBERS: dict[type, Any] = {
     bool: bool | np.bool_,
@@ -49,7 +52,7 @@ class _Outside(Exception):
 class Domain:
     def __init__(self, strategy: SearchStrategy[Inputs]) -> None:
         self.strategy = strategy
-        self._rounding = cache(lambda size: Rounding(self.recipe, size))
+        self._ever_long = cache(self._long_in_a_sample)
 
     @cached_property
     def digest(self) -> str:
@@ -62,12 +65,27 @@ class Domain:
     def case(self, inputs: Inputs, drawn: tuple[Body, Draw] | None = None, sample: int = SAMPLE) -> Case:
         """`drawn` holds the body for which the case was drawn, and how it was."""
 
-        def is_unrounded(names: set[str]) -> bool:
-            return self._rounding(sample).spares(inputs, names, drawn[1] if drawn else None)
+        def is_on_a_grid(names: set[str]) -> bool:
+            """A strategy that only ever gives short binary fractions, such as k/8, rounds nothing.
+
+            The case alone would not show it: a sigmoid rounds to 1.0, and so does a normalised weight.
+            """
+            return not names & with_long_floats(inputs) and not names & self._ever_long(sample)
 
         return Case(
-            inputs, partial(as_meant, self.recipe, inputs), is_unrounded, partial(self._remade, drawn)
+            inputs, partial(as_meant, self.recipe, inputs), is_on_a_grid, partial(self._remade, drawn)
         )
+
+    def _long_in_a_sample(self, size: int) -> set[str]:
+        dice, names, drawn = Dice(0), set[str](), 0
+        for attempt in range(10 * size):
+            dice.manner = ("varied", "varied", "even")[attempt % 3]
+            with suppress(UnsatisfiedAssumption):
+                names |= with_long_floats(Drawer(dice, {}).make(self.recipe, None).value)
+                drawn += 1
+            if drawn == size:
+                break
+        return names
 
     def _remade(self, drawn: tuple[Body, Draw] | None) -> Case | None:
         from .remake import remade_case
@@ -116,6 +134,13 @@ def _require(condition: Any) -> None:
         raise _Outside
 
 
+def _in_floats(function: Callable[..., Any], *arguments: Any) -> Any:
+    """A step of the strategy. None if it raises, since no case can then have come this way."""
+    with using(None), suppress(Exception):
+        return function(*arguments)
+    return None
+
+
 class _Walk:
     """Follows a value down its recipe."""
 
@@ -148,13 +173,12 @@ class _Walk:
             case r.Filtered(inner, conditions):
                 # The conditions were tested in floats, so they vouch for no float exactly.
                 self.meant(inner, value)
-                with using(None):
-                    _require(all(condition(value) for condition in conditions))
+                _require(all(_in_floats(condition, value) for condition in conditions))
                 return value
             case r.Mapped(inner, function):
                 return self._mapped(inner, function, value)
-            case r.FlatMapped(_, expand):
-                return self._flat_mapped(expand, value)
+            case r.FlatMapped(inner, expand):
+                return self._flat_mapped(inner, expand, value)
             case r.Built():
                 return self._built(recipe, value)
         return self._opaque(value)
@@ -182,7 +206,7 @@ class _Walk:
         _require(any(is_same(value, element) for element in elements))
         return _as_sampled(elements, value, self._world) if self._world else value
 
-    def _one_of(self, branches: Sequence[r.Recipe], value: Any) -> Any:
+    def _one_of(self, branches: Iterable[r.Recipe], value: Any) -> Any:
         """Any branch that vouches for the value will do."""
         is_possible = False
         for branch in branches:
@@ -218,7 +242,7 @@ class _Walk:
         _require(isinstance(value, list | tuple | set | frozenset))
         return type(value)(self.meant(inner, list(value)))
 
-    def _flat_mapped(self, expand: Any, value: Any) -> Any:
+    def _flat_mapped(self, inner: r.Recipe, expand: Any, value: Any) -> Any:
         maker, known = made_by(expand)
         if maker == "arrays" and "dtype" in known and "shape" not in known:
             _require(isinstance(value, np.ndarray))
@@ -229,6 +253,9 @@ class _Walk:
             _require(isinstance(value, int | Fraction) and (low is None or low <= value))
             _require(high is None or value <= high)
             return value
+        if sizes := _sizes_from(inner):
+            branches = (_in_floats(recipe_for_size, expand, size) for size in sizes)
+            return self._one_of(filter(None, branches), value)
         return self._opaque(value)
 
     def _built(self, recipe: r.Built, value: Any) -> Any:
@@ -240,6 +267,19 @@ class _Walk:
         self.is_checked &= len(drawn) == len(inspect.signature(kind).parameters)
         fields = {name: self.meant(each, getattr(value, name)) for name, each in drawn.items()}
         return dataclasses.replace(value, **fields) if is_plain else value._replace(**fields)
+
+
+def _sizes_from(recipe: r.Recipe) -> list[Any]:
+    """Every value, if it gives only a few whole numbers or tuples of them. Otherwise none."""
+    sizes: list[Any] = []
+    match recipe:
+        case r.Number(span) if span.kind is int and span.count <= _MOST_SIZES:
+            sizes = list(range(span.low, span.high + 1))
+        case r.Pick(elements, span) if span.count <= _MOST_SIZES and all(type(n) is int for n in elements):
+            sizes = list(elements)
+        case r.Tuple(parts):
+            sizes = list(itertools.islice(itertools.product(*map(_sizes_from, parts)), _MOST_SIZES + 1))
+    return sizes if len(sizes) <= _MOST_SIZES else []
 
 
 def _as_array(entries: list[Any], original: np.ndarray) -> np.ndarray:

@@ -49,6 +49,15 @@ class Reading:
     each: tuple["Reading", ...] = ()
     """Where the body returned several relations, the reading of each."""
 
+    @property
+    def size(self) -> float:
+        """|lhs| + |rhs|, or 0 where that is not known."""
+        return abs(self.excess / self.gap) if self.gap else 0
+
+    @property
+    def ties_a_strict_bound(self) -> bool:
+        return self.kind == "<" and self.excess == 0 and math.isfinite(_nearest(self.lhs))
+
     def witness(self, inputs: dict[str, Any]) -> Witness:
         relation = _NEGATION[self.kind] if self.violated else self.kind
         digits = 6 if abs(self.gap) > 1e-4 else 17

@@ -149,7 +149,10 @@ class Tally:
                 if best is None or best.is_confirmed or not _has_ratio(best):
                     break
                 flattered = best.closeness[2]
-                if not self._confirm(best, limit) or best.closeness[2] >= flattered * (1 - _AGREEMENT):
+                is_exact = self._confirm(best, limit)
+                if not is_exact and best.is_faint:
+                    self.records.forget_the_faint()
+                elif not is_exact or best.closeness[2] >= flattered * (1 - _AGREEMENT):
                     break
             # Whatever is still above the confirmed ones was not looked at, and may be flattered too.
             if confirmed := tightest(seen for seen in among if seen.is_confirmed):
@@ -262,7 +265,9 @@ def _from_both_ends(kept: list[Seen]) -> Iterator[Seen]:
 def _urgency(seen: Seen) -> tuple[float, bool]:
     """The nearest to failing first, and among exact ties one that shows the bound to be met."""
     reading = seen.reading
-    return (reading.gap, reading.could_inform and not reading.informative) if reading else (-1, False)
+    if reading is None:
+        return -1, False
+    return 1 if reading.ties_a_strict_bound else reading.gap, reading.could_inform and not reading.informative
 
 
 def _gap(decision: Decision) -> float:

@@ -121,7 +121,9 @@ def best_constant(result: Result) -> list[str | Code]:
     if not (result.tightness and result.tightest):
         return []
     ratio, text = result.tightness, f"lhs/rhs reached {_figure(result.tightness, 5)}."
-    if ratio > 1:
+    if result.verdict == "suspect":
+        text += " Rounding may be the cause."
+    elif ratio > 1:
         text += f" The right side must be at least {_figure(ratio, 5)} times as large."
     elif ratio < _LOOSE:
         text += f" On every case tried, the right side could be {_figure(1 / ratio, 2)} times smaller."

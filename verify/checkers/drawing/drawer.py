@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import cached_property
 from typing import Any, Protocol
@@ -48,11 +48,6 @@ class Draw:
         self.site: Any = None
         """The line of a composite strategy that asked for it."""
         self.value: Any = None
-
-    def all_steps(self) -> Iterator["Draw"]:
-        yield self
-        for part in self.parts:
-            yield from part.all_steps()
 
 
 class Drawer:
@@ -238,10 +233,12 @@ class Drawer:
         return recipe.function(*arguments, **keywords)
 
     def _opaque(self, recipe: r.Opaque | r.Array, draw: Draw, old: Draw) -> Any:
+        """Each old step is followed once, since a strategy may try again after one that failed."""
+        earlier = iter(old.parts)
         return self._steered.draw(
             recipe.strategy,
             lambda span: self._choose(draw, old, span),
-            lambda strategy: self._next(draw, recipe_of(strategy), old),
+            lambda strategy: self._part(draw, recipe_of(strategy), next(earlier, None)),
         )
 
     @cached_property

@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -22,6 +23,7 @@ from .spans import Span
 _UNHARVESTED: dict[str, Any] = {"_get_local_constants": Constants, "CONSTANTS_CACHE": LRUCache(1024)}
 _arrays: dict[Any, r.Recipe] = {}
 _MOST_REMEMBERED = 4096
+_TRANSLATING: ContextVar[tuple[Any, ...]] = ContextVar("translating", default=())
 
 
 @lru_cache(_MOST_REMEMBERED)
@@ -56,7 +58,14 @@ def _validated(strategy: Any) -> r.Recipe:
     strategy.validate()
     while type(strategy).__name__ == "LazyStrategy":
         strategy = strategy.wrapped_strategy
-    return r.Opaque(strategy) if strategy.is_empty else _translated(strategy)
+    outer = _TRANSLATING.get()
+    if strategy.is_empty or strategy in outer:  # With `deferred`, a strategy can be a part of itself.
+        return r.Opaque(strategy)
+    token = _TRANSLATING.set((*outer, strategy))
+    try:
+        return _translated(strategy)
+    finally:
+        _TRANSLATING.reset(token)
 
 
 def _translated(s: Any) -> r.Recipe:

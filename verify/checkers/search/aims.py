@@ -28,7 +28,7 @@ class Aim:
         part = cls(relation).part_of(reading)
         if not math.isfinite(part.excess):
             return cls(relation)
-        size = _size(part)
+        size = part.size
         if (at_margin or abs(part.gap) == 1) and size:
             return cls(relation, unit=max(abs(part.excess), size / 100))
         return cls(relation, noise=_VANISHING * size)
@@ -47,18 +47,13 @@ class Aim:
             height = math.asinh(max(-1e300, min(excess / self.unit, 1e300)))
         elif abs(gap) < 1 or part.ratio:
             height = math.log(part.ratio) if part.ratio else 2 * math.atanh(gap)
-            height -= math.log1p(self.noise / size) if self.noise and (size := _size(part)) else 0
+            height -= math.log1p(self.noise / part.size) if self.noise and part.size else 0
         else:
             # Two zeros say nothing, and are a trap for a bound that scales.
             height = (
                 math.copysign(_BEYOND_RATIOS + math.asinh(abs(excess)), gap) if excess else -_UNINFORMATIVE
             )
         return min(height, _UNINFORMATIVE) - _UNINFORMATIVE * (not (part.could_inform or part.violated))
-
-
-def _size(reading: Reading) -> float:
-    """|lhs| + |rhs|, or 0 where that is not known."""
-    return abs(reading.excess / reading.gap) if reading.gap else 0
 
 
 _PLAIN = Aim()

@@ -57,15 +57,18 @@ class Search:
         return tally.outcome("survived", floor, lambda: "" if trial.control else domain.digest)
 
     def replay(self, body: Body, inputs: Inputs) -> Outcome:
-        is_inside = contains(self.domain.strategy, inputs)
+        is_inside = self._contains(inputs)
         if is_inside is False:
             return confirm.OUTSIDE
         outcome = confirm.replay(body, self.domain.case(inputs))
         return outcome if is_inside else confirm.unchecked(outcome)
 
     def covers(self, body: Body, inputs: Inputs, domain: str) -> bool:
-        is_inside = contains(self.domain.strategy, inputs)
+        is_inside = self._contains(inputs)
         return domain == self.domain.digest if is_inside is None else is_inside
+
+    def _contains(self, inputs: Inputs) -> bool | None:
+        return inside_hypothesis(lambda: contains(self.domain.strategy, inputs))
 
 
 def _domain(given: Given) -> Domain:

@@ -30,6 +30,8 @@ _FIRST_COSTING = 10
 """Counting slows a call several times over, and most controls are caught before this one."""
 _CALLS_BETWEEN_COSTINGS = 160
 _REJECTIONS_PER_CASE = 12
+_RUNAWAY_DRAW = 1000
+"""A loop that draws until it is content can take far more steps than any case that it accepts."""
 
 
 class Over(BaseException):
@@ -105,6 +107,7 @@ class Prober:
             reading = self._readings[key] if draw else None
             drawing = _BOOKKEEPING + _STEP_OF_A_DRAW * drawer.steps + self.price / 8
             self.spent += min(drawing, self._dearest / _REJECTIONS_PER_CASE)
+            self.spent += _STEP_OF_A_DRAW * max(0, drawer.steps - _RUNAWAY_DRAW)
         if draw is None or reading is None:
             return None
         point = Point(draw, drawer.choices, reading)
