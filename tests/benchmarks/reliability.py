@@ -55,7 +55,7 @@ def best_ratio(claim, label, results):
 
 def farthest_control(claim, results):
     shares = [
-        (control.factor / best_ratio(claim, control.only, results), control.name)
+        (float(control.factor) / best_ratio(claim, control.only, results), control.name)
         for control in claim.controls
         if control.factor is not None
     ]

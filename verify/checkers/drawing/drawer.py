@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Any, Protocol
 
 import numpy as np
@@ -67,6 +68,11 @@ class Drawer:
 
     def _part(self, parent: Draw, recipe: r.Recipe, old: Draw | None) -> Any:
         self.steps += 1
+        if old and old.recipe is recipe and type(recipe) is r.Number and old.choices[0] not in self._changes:
+            # Most steps are numbers that stay as they were.
+            parent.parts.append(old)
+            self.choices.append(old.choices[0])
+            return old.value
         if self._depth > _DEEPEST or self.steps > _MOST_STEPS:
             raise UnsatisfiedAssumption
         draw, kind = Draw(recipe), type(recipe)
@@ -120,11 +126,12 @@ class Drawer:
             self._kept[before, after] = self._source.kept(before, after)
         return self._kept[before, after]
 
-    def _until(self, draw: Draw, recipe: r.Recipe, old: Draw | None, accepts: Callable[[Any], Any]) -> Any:
-        """An inherited value that fails rejects the case, so an optimiser never sees a jump."""
-        for _ in range(1 if old else 1 + self._source.retries):
+    def _until(
+        self, draw: Draw, recipe: r.Recipe, old: Draw | None, accepts: Callable[[Any], Any], retries: int
+    ) -> Any:
+        for earlier in chain([old], repeat(None, retries)):
             choices, parts = len(self.choices), len(draw.parts)
-            if accepts(value := self._part(draw, recipe, old)):
+            if accepts(value := self._part(draw, recipe, earlier)):
                 return value
             del self.choices[choices:], draw.parts[parts:]
         raise UnsatisfiedAssumption
@@ -159,14 +166,15 @@ class Drawer:
         values: list[Any] = []
         seen: list[tuple[Any, set[Any]]] = [(key, set()) for key in recipe.unique_by]
         unused = dict(enumerate(old.parts))
+
+        def is_new(value: Any) -> bool:
+            return all(key(value) not in keys for key, keys in seen)
+
         for k in self._positions(len(old.parts), length):
-            before = unused.pop(k, None)
             try:
-                value = self._until(
-                    draw, recipe.element, before, lambda x: all(f(x) not in s for f, s in seen)
-                )
+                value = self._until(draw, recipe.element, unused.pop(k, None), is_new, self._source.retries)
             except UnsatisfiedAssumption:
-                if before or len(values) < recipe.lengths.low:
+                if len(values) < recipe.lengths.low:
                     raise
                 draw.choices[0].value = len(values)  # The elements have run out.
                 break
@@ -203,8 +211,12 @@ class Drawer:
         return recipe.function(self._next(draw, recipe.inner, old))
 
     def _filtered(self, recipe: r.Filtered, draw: Draw, old: Draw) -> Any:
+        """An inherited value that fails rejects the case, so an optimiser never sees a jump."""
         before = _at(old.parts, 0)
-        return self._until(draw, recipe.inner, before, lambda x: all(test(x) for test in recipe.conditions))
+        retries = 0 if before else self._source.retries
+        return self._until(
+            draw, recipe.inner, before, lambda x: all(f(x) for f in recipe.conditions), retries
+        )
 
     def _flat_mapped(self, recipe: r.FlatMapped, draw: Draw, old: Draw) -> Any:
         value = self._next(draw, recipe.inner, old)

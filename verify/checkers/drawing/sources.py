@@ -51,6 +51,8 @@ class Dice:
         way, (low, high) = self.random.random(), span.reach
         if way < 0.2:
             return self.random.choice((low, high, span.simplest, high))
+        if way < 0.27 and span.kind is int and high > 1000:
+            return self._round_number(self.log_uniform(max(low, 10), high))
         if way < 0.45:
             farthest = high / 2 - low / 2 if span.kind is float else high - low
             value = span.simplest + self._away_from_simplest(span, min(farthest, 1) / 1000, farthest)
@@ -67,6 +69,13 @@ class Dice:
         if span.kind is float:
             return sign * self.log_uniform(nearest, farthest)
         return sign * int(self.log_uniform(1, farthest))
+
+    def _round_number(self, least: float) -> int:
+        """A product of small numbers. Floors, remainders and counts of divisors are extreme on these."""
+        product = 1
+        while product < least:
+            product *= self.random.randint(2, 12)
+        return product
 
     def sign(self) -> int:
         return self.random.choice((-1, 1))

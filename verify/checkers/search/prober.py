@@ -59,7 +59,7 @@ class Prober:
     def __init__(self, trial: Trial, domain: Domain, least_calls: int) -> None:
         """However slow the body, the budget allows for `least_calls`."""
         self.trial, self.domain, self.tally = trial, domain, Tally(trial)
-        self.least_calls, self.attempts = least_calls, 0
+        self.least_calls = least_calls
         self.spent, self.budget = 0.0, float(least_calls * WORK_PER_CASE)
         self.first_violating: Point | None = None
         self.violating: dict[int, Point] = {}
@@ -94,7 +94,6 @@ class Prober:
         """A fresh case, or `old` with these changes. None if it is outside the domain or the hypotheses."""
         if self.spent >= self.budget:
             raise Over
-        self.attempts += 1
         drawer = Drawer(source, changes or {})
         try:
             draw = drawer.make(self.domain.recipe, old.draw if old else None)
