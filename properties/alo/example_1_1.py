@@ -6,10 +6,11 @@ from typing import Any
 from hypothesis import assume
 
 from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg, shrunk, statement
+from verify.strategies import matrices
 
 from .support.examples import EXAMPLE_CONDITIONS, derivative_formula
 from .support.literal_fit import LOSSES, LiteralFit, Regression
-from .support.matrix_cases import settings
+from .support.matrix_cases import sizes
 from .support.model_cases import models
 from .support.penalty import PENALTIES
 from .support.setting import SMALL
@@ -41,7 +42,7 @@ def smooth(model: Regression, *, at_zero: bool = False) -> Conclusion:
 
 @claim(
     "alo/example-1.1/nu-zero",
-    given=settings("X"),
+    given={"X": matrices(sizes, sizes)},
     role="reading",
     expect="refuted",
     conditions=["R = 0 and the loss is the square, so D = I.", "X has full rank, as it has almost surely."],

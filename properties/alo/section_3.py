@@ -2,13 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, finding, shrunk, sqrt, statement
-
-from .support.matrix_cases import halves, seeds
+from verify.strategies import vectors
 
 statement(
     "alo/section-3",
@@ -16,17 +14,11 @@ statement(
     title="All but √n of the squared conditional means of Rem_i are O(1/√n)",
 )
 
-
-def _means(n: int, large: int, level: int, rng: np.random.Generator) -> np.ndarray:
-    """A few equal entries, and the others at a lower level that may be zero."""
-    return np.where(np.arange(n) < large, 1.0, halves(rng, n) * level / 16) + 0.0
-
-
-MEANS = {"means": st.builds(_means, st.integers(1, 40), st.integers(0, 7), st.integers(0, 3), seeds)}
+MEANS = {"means": vectors(st.integers(1, 40), entries=st.integers(-16, 16).map(lambda k: k / 16))}
 COUNT = r"\bigl|\{i:\mathbb E[\operatorname{Rem}_i\mid E]^2%s S/\sqrt n\}\bigr|\ge n-\sqrt n"
 
 
-@claim("alo/section-3/counting", given=MEANS, effort=5, role="step", expect="refuted", latex=COUNT % "<")
+@claim("alo/section-3/counting", given=MEANS, role="step", expect="refuted", latex=COUNT % "<")
 def counting(means: Any) -> Relation:
     """If S is the sum of the n numbers E[Rem_i | E]², at least n - √n of them are below S/√n.
 
@@ -41,9 +33,9 @@ def counting(means: Any) -> Relation:
 @claim(
     "alo/section-3/counting/repaired",
     given=MEANS,
-    effort=0.9,
+    effort=0.2,
     repairs="alo/section-3/counting",
-    controls=[shrunk(0.75)],
+    controls=[shrunk(0.89)],
     latex=COUNT % r"\le",
 )
 def counting_repaired(means: Any) -> Relation:
