@@ -122,8 +122,7 @@ def _projection(blocked: Any, p: int) -> Any:
 @claim(
     "alo/corollary-3.2/eq-3.6",
     given=settings("X", "D", "H", "root", "blocked"),
-    effort=0.5,
-    controls=[shrunk(0.75, only="excess over 1")],
+    controls=[shrunk(0.9, only="excess over 1")],
     conditions=[BLOCKED, *THEOREM_SETTING, LARGEST_MU],
     uses=["alo/eq-3.6", "alo/corollary-3.2/monotone-limits"],
     latex=EQ_3_6,

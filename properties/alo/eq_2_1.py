@@ -73,9 +73,9 @@ finding(
 @claim(
     "alo/eq-2.1/lipschitz",
     given=models("y", losses=["square"]),
-    effort=0.3,
+    effort=0.4,
     role="step",
-    controls=[shrunk(0.8)],
+    controls=[shrunk(0.9)],
     conditions=[HALF, PENALTIES, SMALL],
     latex=r"\|X\hat b(y)-X\hat b(y')\|_2\le\|y-y'\|_2",
 )

@@ -6,7 +6,7 @@ from hypothesis import assume
 from verify import Conclusion, at_most, claim, control, shrunk, statement
 from verify.statistical import rate_claim
 
-from .support.hat_matrix import HAT_CONDITIONS, SQUARE, hat, least_squares
+from .support.hat_matrix import HAT_CONDITIONS, SQUARE, TWO_ROWS, hat, least_squares
 from .support.literal_fit import Regression
 from .support.readings import HALF_SQUARE, IN_MEAN, OBSERVABLE, ONE_FAMILY, ROOT_N
 from .support.regression_families import LEAST_SQUARES, FittedData
@@ -51,10 +51,10 @@ def lasso_residuals(sample: FittedData, *, share: float = 1) -> float:
 
 @claim(
     "alo/eq-2.5/single-weight",
-    given=SQUARE,
+    given=SQUARE | TWO_ROWS,
     effort=0.5,
     role="step",
-    controls=[shrunk(0.9, only="each row"), shrunk(0.3, only="ALO")],
+    controls=[shrunk(0.9, only="each row"), shrunk(0.9, only="ALO")],
     conditions=[
         "Stated for each data set, with the constant that the paper's ≲ leaves out.",
         "In the bound on ALO, φ is the absolute value. The bound on each row gives it for any 1-Lipschitz φ.",

@@ -20,7 +20,7 @@ statement(
 @claim(
     "alo/eq-3.6",
     given=WITH_ROOT,
-    effort=0.3,
+    effort=0.4,
     role="step",
     controls=[shrunk(0.99, only="excess over 1"), NO_SIGMA],
     conditions=[*THEOREM_SETTING, LARGEST_MU],

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from hypothesis import assume
+from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, equal, minimum, ratio, shrunk
 from verify.linalg import eigenvalues, identity, squared_norm
@@ -16,10 +17,15 @@ from ..support.conditioned_families import ConditionedDraw
 from ..support.derivatives import jacobian
 from ..support.matrix_cases import settings
 from ..support.setting import LARGEST_MU, SMALL, WHITE, moving_resolvent, n_mu, resolvent
+from ..support.small_cases import small_settings
 from ..support.symbols import ANY_TWO_BY_TWO, PROPORTIONAL, REGIME, TWO_BY_TWO, assume_proportional, inverse
 from . import WIDE
 
 PLAIN = settings("X", "D", "H")
+# The first link comes to 2/3 where a row with D_ii = 0 is far longer than one with D_ii = 1.
+UNEVEN_ROWS = small_settings(
+    "X", "D", "H", rows=2, entries=st.sampled_from([1, 2, 32, 64]), D=st.just(np.array([1.0, 0.0]))
+)
 
 
 def _partials(X: Any, D: Any, A: Any, own: int = 1) -> Any:
@@ -74,10 +80,10 @@ def _chain(X: Any, D: Any, H: Any) -> list[Any]:
 
 @claim(
     "alo/appendix-b/chain",
-    given=PLAIN,
+    given=PLAIN | UNEVEN_ROWS,
     effort=0.4,
     role="step",
-    controls=[shrunk(0.33, only="first"), shrunk(0.95, only="second"), shrunk(0.95, only="third")],
+    controls=[shrunk(0.6, only="first"), shrunk(0.95, only="second"), shrunk(0.95, only="third")],
     conditions=[WHITE, SMALL],
     uses=["alo/appendix-b/partial-derivative", "alo/proposition-a.1/eq-a.3"],
     latex=r"\frac13\sum_{j,l}\Bigl\|\frac{\partial(AX^T)}{\partial x_{lj}}\Bigr\|_F^2"
@@ -97,7 +103,7 @@ def chain(X: Any, D: Any, H: Any) -> Conclusion:
     given=PLAIN,
     effort=0.4,
     role="step",
-    controls=[shrunk(0.8)],
+    controls=[shrunk(0.9)],
     conditions=[
         "The mean is replaced by a bound at each X. It is affine in ‖X‖_F², whose mean is np.",
         "δ is min(n/p, p/n).",

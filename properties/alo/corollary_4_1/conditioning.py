@@ -56,7 +56,6 @@ def projections(model: Regression, b: Any) -> Relation:
 @claim(
     "alo/corollary-4.1/projections/repaired",
     given=settings("X", "root", "right", "left"),
-    effort=0.9,
     repairs="alo/corollary-4.1/projections",
     controls=[control("P orthogonal whatever Σ", oblique=False)],
     conditions=["The vectors on each side are the columns of `right` and `left`.", ROOT, SMALL],

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 from hypothesis import assume
+from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, control, finding, log, shrunk, sqrt
+from verify.strategies import matrices
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
 from ..support.corollaries import INCREMENTS, PAIR_CONDITIONS, SCORED_CONDITIONS, two_predictions
@@ -13,9 +15,19 @@ from ..support.literal_fit import LOSSES, LiteralFit, Regression
 from ..support.model_cases import models
 from ..support.scoring import CONDITION, Scoring, scored
 from ..support.setting import covariance
+from ..support.small_cases import between, small_models
 from ..support.symbols import POSITIVE
 
 HUBER = models("root", losses=["huber"])
+# The factor √3 is needed where |a_i| = |m_i| = |L'_i| = 1.
+PREDICTIONS_NEAR_ONE = small_models(
+    "huber",
+    rows=2,
+    X=between(0.75, 1),
+    y=between(-6, -4),
+    root=matrices(1, 1, entries=between(0.25, 0.75)),
+    g=st.just(Scoring(1, 1, 0)),
+)
 CAUCHY_SCHWARZ = (
     r"\frac1n\sum_i\bigl(g(a_i,y_i)-g(m_i,y_i)\bigr)\le%s"
     r"\Bigl(\frac1n\sum_i(W_i-\operatorname{tr}[\Sigma\hat A])^2\Bigr)^{1/2}"
@@ -94,7 +106,7 @@ def increments(model: Regression, root: Any, g: Scoring) -> Relation:
     given=scored(HUBER, regular=True),
     effort=0.25,
     repairs="alo/corollary-4.1/test-function",
-    controls=[shrunk(0.8)],
+    controls=[shrunk(0.9)],
     conditions=SCORED_CONDITIONS,
     latex=CONDITION,
 )
@@ -115,7 +127,6 @@ def _change_and_product(model: Regression, root: Any, g: Scoring) -> tuple[Any, 
 @claim(
     "alo/corollary-4.1/cauchy-schwarz",
     given=scored(HUBER, regular=True),
-    effort=5,
     role="step",
     expect="refuted",
     conditions=[
@@ -140,10 +151,10 @@ def cauchy_schwarz(model: Regression, root: Any, g: Scoring) -> Relation:
 
 @claim(
     "alo/corollary-4.1/cauchy-schwarz/repaired",
-    given=scored(HUBER, regular=True),
-    effort=0.5,
+    given=scored(HUBER, regular=True) | PREDICTIONS_NEAR_ONE,
+    effort=0.3,
     repairs="alo/corollary-4.1/cauchy-schwarz",
-    controls=[shrunk(0.52)],
+    controls=[shrunk(0.9)],
     conditions=SCORED_CONDITIONS,
     uses=["alo/corollary-4.1/test-function/repaired"],
     latex=CAUCHY_SCHWARZ % r"\sqrt3",
@@ -166,9 +177,9 @@ finding(
 @claim(
     "alo/corollary-4.1/trace",
     given=models("root"),
-    effort=0.3,
+    effort=0.6,
     role="step",
-    controls=[shrunk(0.65)],
+    controls=[shrunk(0.9)],
     conditions=[LOSSES, *PAIR_CONDITIONS],
     uses=["alo/proposition-1.1/eq-1.11"],
     latex=r"\operatorname{tr}[\Sigma\hat A]\le\frac p{n\mu}",

@@ -108,7 +108,7 @@ def increments(model: Regression, root: Any, g: Scoring) -> Relation:
     given=scored(models("root", losses=["logistic"]), regular=True),
     effort=0.2,
     repairs="alo/corollary-5.1/test-function",
-    controls=[shrunk(0.8)],
+    controls=[shrunk(0.9)],
     conditions=SCORED_CONDITIONS,
     latex=CONDITION,
 )

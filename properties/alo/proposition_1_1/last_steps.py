@@ -4,19 +4,31 @@ from typing import Any
 
 import numpy as np
 from hypothesis import assume
+from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, equal, linalg, shrunk, sqrt
 from verify.linalg import norm, operator_norm, squared_operator_norm
 from verify.statistical import mean_claim
+from verify.strategies import vectors
 
 from ..support.literal_fit import LIPSCHITZ, REGRESSIONS, REGULAR, LiteralFit, Regression, both_fits
-from ..support.model_cases import LIPSCHITZ_LOSSES, models, weakly_penalised
+from ..support.model_cases import LIPSCHITZ_LOSSES, models
 from ..support.penalty import PENALTIES
 from ..support.readings import TEST_FUNCTION
 from ..support.scoring import CONDITION, FAMILY, Scoring, scored
 from ..support.setting import ROOT, SMALL, WHITE, covariance
+from ..support.small_cases import between, small_models
 
 UNIT = "w is scaled to length 1, unless it is 0."
+# Under a weak penalty the triangle inequality needs its last term if w = 0, and its term in U_i if w = 1.
+WEAK_PENALTY = small_models(
+    "huber",
+    rows=2,
+    X=between(2, 4),
+    y=between(0.5, 1),
+    l2=1 / 16,
+    w=vectors(1, entries=st.sampled_from([0, 0, 1])),
+)
 
 
 def _split(fit: LiteralFit, slopes: Any, left_out: Any, i: int, w: Any) -> list[Any]:
@@ -52,8 +64,8 @@ def remainder(model: Regression, i: Any, w: Any, *, sign: int = -1) -> Relation:
 
 @claim(
     "alo/proposition-1.1/triangle",
-    given=models("w") | weakly_penalised("w"),
-    effort=1.3,
+    given=models("w") | WEAK_PENALTY,
+    effort=0.5,
     role="step",
     controls=[
         shrunk(0.9),
@@ -141,7 +153,7 @@ def increment(model: Regression, root: Any, i: Any, g: Scoring) -> Relation:
     given=scored(models("root", "i", losses=LIPSCHITZ_LOSSES), regular=True),
     effort=0.25,
     repairs="alo/proposition-1.1/test-function",
-    controls=[shrunk(0.8)],
+    controls=[shrunk(0.9)],
     conditions=[FAMILY, LIPSCHITZ, PENALTIES, ROOT, SMALL],
     latex=CONDITION,
 )
@@ -154,7 +166,7 @@ def increment_repaired(model: Regression, root: Any, i: Any, g: Scoring) -> Rela
 @claim(
     "alo/proposition-1.1/cauchy-schwarz",
     given=scored(models("root", losses=LIPSCHITZ_LOSSES), regular=True),
-    effort=0.4,
+    effort=0.35,
     role="step",
     controls=[shrunk(0.9, only="increments"), shrunk(0.95, only="Cauchy-Schwarz")],
     conditions=[

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from hypothesis import assume
+from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg, shrunk, sqrt
 from verify.linalg import norm, operator_norm, squared_norm
@@ -14,8 +15,13 @@ from ..support.literal_fit import REGRESSIONS, REGULAR, WITH_COVARIANCE, Literal
 from ..support.model_cases import models
 from ..support.regression_families import ROBUST, FittedData
 from ..support.setting import ROOT, covariance, row
+from ..support.small_cases import ONE, between, small_models
 
 KKT_PRODUCT = r"\hat b^T(\partial R(\hat b)-\partial R(0))=%s\hat b^T\sum_ix_iL_i'"
+# The two terms of a derivative add up where one residual is beyond the kink and the other is not.
+AROUND_THE_KINK = small_models("huber", rows=2, X=between(1.5, 2), y=between(0, 5), l2=1 / 16)
+# (1.16) comes to √(1 - 1/n) where row i is zero, the others are equal and every |L'_l| is 1.
+FAR_RESPONSES = small_models("huber", rows=4, X=between(0.25, 1), y=between(4, 8), root=ONE, i=st.just(0))
 
 
 @claim(
@@ -82,10 +88,10 @@ def second_order_stein(sample: FittedData, *, divergence: float = 1) -> Relation
 
 @claim(
     "alo/proposition-1.1/derivative-norms",
-    given=models(),
-    effort=0.3,
+    given=models() | AROUND_THE_KINK,
+    effort=0.6,
     role="step",
-    controls=[shrunk(0.45)],
+    controls=[shrunk(0.78)],
     conditions=[REGULAR, *REGRESSIONS],
     uses=["alo/proposition-1.1/derivative"],
     latex=r"\sum_{i,j}\Bigl\|\frac{\partial\hat b}{\partial x_{ij}}\Bigr\|_2^2"
@@ -102,9 +108,9 @@ def derivative_norms(model: Regression) -> Relation:
 @claim(
     "alo/proposition-1.1/eq-1.14",
     given=models("root", "i"),
-    effort=0.3,
+    effort=0.4,
     role="step",
-    controls=[shrunk(0.95, only="(1.14)"), shrunk(0.99, only="strong convexity")],
+    controls=[shrunk(0.9, only="(1.14)"), shrunk(0.99, only="strong convexity")],
     conditions=["The paper has Σ = I here; this is its form after the change of variable.", *WITH_COVARIANCE],
     uses=["alo/eq-1.10"],
     latex=r"n\mu\|\Sigma^{1/2}(\hat b-b^i)\|_2\le\|\Sigma^{-1/2}x_i\|_2|L_i'|",
@@ -153,15 +159,15 @@ def kkt_product(model: Regression) -> Relation:
     given=models(),
     effort=0.2,
     repairs="alo/proposition-1.1/kkt-product",
-    controls=[shrunk(-1), shrunk(0.99)],
+    controls=[control("no minus sign", sign=1), shrunk(0.99)],
     conditions=REGRESSIONS,
     latex=KKT_PRODUCT % "-",
 )
-def kkt_product_repaired(model: Regression) -> Relation:
+def kkt_product_repaired(model: Regression, *, sign: int = -1) -> Relation:
     """For the subgradient u of R at b̂ that the KKT conditions give, b̂'u = -b̂' Σ_i x_i L'_i."""
     fit = LiteralFit(model)
     u = model.penalty.gradient(fit.b)
-    return equal(fit.b @ u, -(fit.predictions @ fit.score), informative=fit.b.any())
+    return equal(fit.b @ u, sign * (fit.predictions @ fit.score), informative=fit.b.any())
 
 
 finding(
@@ -181,9 +187,9 @@ def _norm_bound(fit: LiteralFit, X: Any, root: Any, score: Any) -> Relation:
 @claim(
     "alo/proposition-1.1/eq-1.15",
     given=models("root"),
-    effort=0.3,
+    effort=0.5,
     role="step",
-    controls=[shrunk(0.95)],
+    controls=[shrunk(0.9)],
     conditions=WITH_COVARIANCE,
     uses=["alo/proposition-1.1/kkt-product/repaired", "alo/eq-1.10"],
     latex=r"n\mu\|\Sigma^{1/2}\hat b\|_2\le\|X\Sigma^{-1/2}\|_{op}\sqrt n\max_l|L_l'|",
@@ -196,10 +202,10 @@ def eq_1_15(model: Regression, root: Any) -> Relation:
 
 @claim(
     "alo/proposition-1.1/eq-1.16",
-    given=models("root", "i"),
-    effort=0.6,
+    given=models("root", "i") | FAR_RESPONSES,
+    effort=0.4,
     role="step",
-    controls=[shrunk(0.55)],
+    controls=[shrunk(0.78)],
     conditions=["n >= 2, so that a row is left.", *WITH_COVARIANCE],
     uses=["alo/proposition-1.1/eq-1.15"],
     latex=r"n\mu\|\Sigma^{1/2}b^i\|_2\le\|X\Sigma^{-1/2}\|_{op}\sqrt n\max_{l\ne i}|L_{y_l}'(x_l^Tb^i)|",

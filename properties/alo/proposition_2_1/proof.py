@@ -10,7 +10,7 @@ from verify import Conclusion, Relation, at_most, claim, control, equal, finding
 from verify.statistical import tail_claim
 
 from ..support import formulas
-from ..support.hat_matrix import HAT_CONDITIONS, SQUARE, hat, least_squares, spread
+from ..support.hat_matrix import HAT_CONDITIONS, SQUARE, TWO_ROWS, hat, least_squares, spread
 from ..support.literal_fit import Regression
 from ..support.model_cases import models
 from ..support.penalty import PENALTIES
@@ -131,7 +131,7 @@ def _size_and_mu(model: Regression) -> tuple[Any, int, Any]:
 @claim(
     "alo/proposition-2.1/hat-matrix",
     given=SQUARE,
-    effort=0.3,
+    effort=0.2,
     role="step",
     controls=[shrunk(0.99, only="norm"), shrunk(0.95, only="odds"), control("no 1/2 in (2.1)", weight=2)],
     conditions=[*HAT_CONDITIONS, LARGEST_MU],
@@ -157,10 +157,10 @@ def hat_matrix(model: Regression, *, weight: int = 1) -> Conclusion:
 
 @claim(
     "alo/proposition-2.1/weights",
-    given=SQUARE,
-    effort=0.7,
+    given=SQUARE | TWO_ROWS,
+    effort=0.3,
     role="step",
-    controls=[shrunk(0.65)],
+    controls=[shrunk(0.9)],
     conditions=[*HAT_CONDITIONS, LARGEST_MU],
     uses=["alo/proposition-2.1/hat-matrix", "alo/proposition-2.1/two-odds"],
     latex=r"\Bigl|W_i-\frac{\operatorname{tr}[H]}{n-\operatorname{tr}[H]}\Bigr|"

@@ -12,6 +12,7 @@ from ..support import formulas
 from ..support.derivatives import slope
 from ..support.matrix_cases import settings
 from ..support.setting import SMALL, moving_resolvent, quadratic_forms, reach, resolvent, row
+from ..support.small_cases import between, small_settings
 
 statement(
     "alo/proposition-a.1",
@@ -34,9 +35,9 @@ def _f_and_trace(X: Any, D: Any, H: Any) -> tuple[Any, Any]:
 
 @claim(
     "alo/proposition-a.1/eq-a.1",
-    given=settings("X", "Y", "D", "H"),
-    effort=0.8,
-    controls=[shrunk(0.11, only="f"), shrunk(0.22, only="F"), shrunk(0.09, only="F(1 - f)")],
+    given=settings("X", "Y", "D", "H") | small_settings("X", "Y", "D", "H", entries=between(0.25, 0.75)),
+    effort=0.5,
+    controls=[shrunk(0.147, only="f"), shrunk(0.295, only="F"), shrunk(0.16, only="F(1 - f)")],
     conditions=CONDITIONS,
     uses=["alo/proposition-a.1/derivatives", "alo/proposition-a.1/ranges"],
     latex=r"\|F(1-f)\|_{lip}\le4p\|H^{-1}\|_{op}^{3/2}+2\sqrt p\|H^{-1}\|_{op}^{3/2}",
@@ -122,9 +123,9 @@ def eq_a_2_repaired(X: Any, D: Any, H: Any, X_dot: Any, i: Any, *, factor: int =
 
 @claim(
     "alo/proposition-a.1/slope-of-h",
-    given=DIRECTED,
+    given=DIRECTED | small_settings("X", "D", "H", "X_dot", "i", entries=between(0, 1)),
     effort=0.6,
-    controls=[shrunk(0.6, only="first"), shrunk(0.9, only="second")],
+    controls=[shrunk(0.9, only="first"), shrunk(0.9, only="second")],
     conditions=[SECOND_FORM, *CONDITIONS],
     uses=["alo/proposition-a.1/eq-a.2/repaired", "alo/proposition-a.1/eq-a.3"],
     latex=r"\frac{|\dot h|}{\|\dot X\|_{op}}"

@@ -11,6 +11,7 @@ from verify.linalg import norm, operator_norm, squared_operator_norm
 from ..support.derivatives import slope
 from ..support.matrix_cases import settings
 from ..support.setting import moving_resolvent, reach, resolvent, row
+from ..support.small_cases import between, small_settings
 from . import CONDITIONS, DIRECTED
 
 
@@ -36,14 +37,14 @@ def eq_a_3(X: Any, D: Any, H: Any) -> Conclusion:
 
 @claim(
     "alo/proposition-a.1/derivatives",
-    given=DIRECTED,
-    effort=0.3,
+    given=DIRECTED | small_settings("X", "D", "H", "X_dot", "i", entries=between(0, 2)),
+    effort=0.5,
     role="step",
     controls=[
         control("half of the derivative of X'DX", halves=1),
         shrunk(0.9, only="bound on dF"),
-        shrunk(0.4, only="first term of df"),
-        shrunk(0.22, only="second term of df"),
+        shrunk(0.45, only="first term of df"),
+        shrunk(0.295, only="second term of df"),
     ],
     conditions=CONDITIONS,
     uses=["alo/proposition-a.1/eq-a.3"],

@@ -9,10 +9,12 @@ from .literal_fit import REGULAR, LiteralFit, Regression
 from .model_cases import models
 from .penalty import PENALTIES
 from .setting import SMALL
+from .small_cases import between, small_models
 
 HALF = "Reading: the squared norm in (2.1) has a factor 1/2."
 HAT_CONDITIONS = [HALF, PENALTIES, REGULAR, SMALL]
 SQUARE = models(losses=["square"])
+TWO_ROWS = small_models("square", rows=2, X=between(0, 0.5), y=between(0, 1))
 
 
 def least_squares(model: Regression, weight: int = 1) -> LiteralFit:

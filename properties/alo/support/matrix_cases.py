@@ -2,7 +2,7 @@
 
 Plain random matrices stay clear of the corners where these bounds are tight or false. So each matrix has a
 style: flat spectrum, low rank, repeated rows and so on. A case draws its sizes, scale and styles, and takes
-its entries from a seed, because every drawn value is costly.
+its entries from a seed: the search widens its budget for each drawn entry, up to eightfold.
 """
 
 from collections.abc import Callable

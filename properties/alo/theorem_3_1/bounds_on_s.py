@@ -13,8 +13,11 @@ from verify.statistical import faster, rate_claim
 
 from ..support.matrix_cases import settings
 from ..support.setting import SMALL, WHITE, ConditionedDesign, conditioned
+from ..support.small_cases import between, small_settings
 
 CASES = settings("X", "D", "H", "right", "left")
+# With nothing to condition on only B_i is left, and its bound is tight where the leverage is near 1.
+LONG_ROW = small_settings("X", "D", "H", "right", "left", entries=between(0, 16))
 CONDITIONS = ["S, A_i, B_i, C_i and E_i are those of the proof of Theorem 3.1.", WHITE, SMALL]
 A_5 = (
     r"S\le\|X-QXP\|_F^2\|XA\|_{op}^2+\|XA\|_{%s}^2\|A\|_{op}"
@@ -67,7 +70,6 @@ def frobenius(X: Any, D: Any, H: Any, right: Any, left: Any) -> Conclusion:
 @claim(
     "alo/theorem-3.1/eq-a.5",
     given=CASES,
-    effort=20,
     role="step",
     expect="refuted",
     conditions=CONDITIONS,
@@ -128,7 +130,6 @@ def rank_and_trace(X: Any, D: Any, H: Any, right: Any, left: Any) -> Conclusion:
 @claim(
     "alo/theorem-3.1/last-bound-on-s",
     given=CASES,
-    effort=5,
     role="step",
     expect="refuted",
     conditions=CONDITIONS,
@@ -150,10 +151,10 @@ def last_bound(X: Any, D: Any, H: Any, right: Any, left: Any) -> Relation:
 
 @claim(
     "alo/theorem-3.1/last-bound-on-s/repaired",
-    given=CASES,
+    given=CASES | LONG_ROW,
     effort=0.6,
     repairs="alo/theorem-3.1/last-bound-on-s",
-    controls=[shrunk(0.45), control("‖A‖² in place of ‖A‖", power=2)],
+    controls=[shrunk(0.9), control("‖A‖² in place of ‖A‖", power=2)],
     conditions=CONDITIONS,
     uses=["alo/theorem-3.1/eq-a.5/repaired", "alo/theorem-3.1/rank-and-trace"],
     latex=FINAL % r"\|A\|_{op}\|XA\|_F^2",

@@ -27,8 +27,10 @@ from ..support.setting import (
     resolvent,
     row,
 )
+from ..support.small_cases import between, small_settings
 
 T = 3
+_CONDITIONED = ("X", "D", "H", "right", "left", "i")
 FLAT_SQUARE = ConditionedFamily(d_P=1, d_Q=1, ratio=1, mu=2, flat=True)
 
 
@@ -140,10 +142,10 @@ def interpolation(draws: list[ConditionedDraw]) -> Relation:
 
 @claim(
     "alo/theorem-3.1/gradient-norm",
-    given=settings("X", "D", "H", "right", "left", "i"),
-    effort=2,
+    given=settings(*_CONDITIONED) | small_settings(*_CONDITIONED, entries=between(0, 1)),
+    effort=0.4,
     role="step",
-    controls=[shrunk(0.4)],
+    controls=[shrunk(0.52)],
     conditions=[WHITE, SMALL],
     uses=["alo/proposition-a.1/slope-of-h"],
     latex=r"N=\|Q\nabla h(X)P\|_F\le1+3\|x_i\|_2^2/p",
