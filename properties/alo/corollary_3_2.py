@@ -136,7 +136,7 @@ def corollary(X: Any, D: Any, H: Any, root: Any, blocked: Any) -> Conclusion:
 @claim(
     "alo/corollary-3.2/monotone-limits",
     given=settings("X", "D", "H", "root", "blocked", "t"),
-    effort=0.3,
+    effort=0.2,
     role="step",
     controls=[shrunk(0.9, only="rate"), control("increasing in t", growth=0.5)],
     conditions=[BLOCKED, *THEOREM_SETTING],

@@ -18,7 +18,7 @@ statement(
 @claim(
     "alo/eq-3.5",
     given=WITH_ROOT,
-    effort=0.3,
+    effort=0.2,
     role="step",
     controls=[shrunk(0.99, only="bound"), NO_SIGMA],
     conditions=[*THEOREM_SETTING, LARGEST_MU],

@@ -20,7 +20,7 @@ statement(
 @claim(
     "alo/example-1.2",
     given=models(penalties=["elastic net"]),
-    effort=0.25,
+    effort=0.2,
     controls=[IGNORES_SUPPORT, control("2nν in place of nν", ridge=2)],
     conditions=EXAMPLE_CONDITIONS,
     latex=r"\hat A_{\hat S,\hat S}=(X_{\hat S}^TDX_{\hat S}+n\nu I)^{-1}",

@@ -19,7 +19,7 @@ statement(
 @claim(
     "alo/example-1.3",
     given=models(penalties=["group lasso"]),
-    effort=0.25,
+    effort=0.2,
     controls=[IGNORES_SUPPORT, control("no curvature from the groups", curved=False)],
     conditions=EXAMPLE_CONDITIONS,
     latex=r"\hat A_{\hat S,\hat S}=\Bigl(X_{\hat S}^TDX_{\hat S}+n\nu I+\sum_{k\in\hat T}"

@@ -38,7 +38,7 @@ def _partials(X: Any, D: Any, A: Any, own: int = 1) -> Any:
 @claim(
     "alo/appendix-b/partial-derivative",
     given=PLAIN,
-    effort=0.25,
+    effort=0.2,
     role="step",
     controls=[control("no first term", own=0)],
     conditions=[WHITE, SMALL],

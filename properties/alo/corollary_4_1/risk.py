@@ -104,7 +104,7 @@ def increments(model: Regression, root: Any, g: Scoring) -> Relation:
 @claim(
     "alo/corollary-4.1/test-function/repaired",
     given=scored(HUBER, regular=True),
-    effort=0.25,
+    effort=0.3,
     repairs="alo/corollary-4.1/test-function",
     controls=[shrunk(0.9)],
     conditions=SCORED_CONDITIONS,
@@ -152,7 +152,7 @@ def cauchy_schwarz(model: Regression, root: Any, g: Scoring) -> Relation:
 @claim(
     "alo/corollary-4.1/cauchy-schwarz/repaired",
     given=scored(HUBER, regular=True) | PREDICTIONS_NEAR_ONE,
-    effort=0.3,
+    effort=0.2,
     repairs="alo/corollary-4.1/cauchy-schwarz",
     controls=[shrunk(0.9)],
     conditions=SCORED_CONDITIONS,

@@ -106,7 +106,7 @@ def increments(model: Regression, root: Any, g: Scoring) -> Relation:
 @claim(
     "alo/corollary-5.1/test-function/repaired",
     given=scored(models("root", losses=["logistic"]), regular=True),
-    effort=0.2,
+    effort=0.3,
     repairs="alo/corollary-5.1/test-function",
     controls=[shrunk(0.9)],
     conditions=SCORED_CONDITIONS,

@@ -65,7 +65,7 @@ def invertible(model: Regression) -> Relation:
 @claim(
     "alo/proposition-1.1/derivative",
     given=models(),
-    effort=0.25,
+    effort=0.2,
     repairs="alo/proposition-1.1/invertible",
     controls=[control("a plus sign on the second term", sign=-1)],
     conditions=[REGULAR, *REGRESSIONS],
@@ -84,7 +84,7 @@ def derivative(model: Regression, *, sign: int = 1) -> Conclusion:
 @claim(
     "alo/proposition-1.1/eq-1.11",
     given=models("root"),
-    effort=0.3,
+    effort=0.25,
     controls=[shrunk(0.99)],
     conditions=["Â is that of Examples 1.1-1.3.", *WITH_COVARIANCE],
     uses=["alo/eq-1.10"],

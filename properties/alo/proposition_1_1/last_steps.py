@@ -151,7 +151,7 @@ def increment(model: Regression, root: Any, i: Any, g: Scoring) -> Relation:
 @claim(
     "alo/proposition-1.1/test-function/repaired",
     given=scored(models("root", "i", losses=LIPSCHITZ_LOSSES), regular=True),
-    effort=0.25,
+    effort=0.3,
     repairs="alo/proposition-1.1/test-function",
     controls=[shrunk(0.9)],
     conditions=[FAMILY, LIPSCHITZ, PENALTIES, ROOT, SMALL],

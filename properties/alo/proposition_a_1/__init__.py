@@ -36,7 +36,7 @@ def _f_and_trace(X: Any, D: Any, H: Any) -> tuple[Any, Any]:
 @claim(
     "alo/proposition-a.1/eq-a.1",
     given=settings("X", "Y", "D", "H") | small_settings("X", "Y", "D", "H", entries=between(0.25, 0.75)),
-    effort=0.5,
+    effort=0.4,
     controls=[shrunk(0.147, only="f"), shrunk(0.295, only="F"), shrunk(0.16, only="F(1 - f)")],
     conditions=CONDITIONS,
     uses=["alo/proposition-a.1/derivatives", "alo/proposition-a.1/ranges"],

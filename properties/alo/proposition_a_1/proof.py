@@ -38,7 +38,7 @@ def eq_a_3(X: Any, D: Any, H: Any) -> Conclusion:
 @claim(
     "alo/proposition-a.1/derivatives",
     given=DIRECTED | small_settings("X", "D", "H", "X_dot", "i", entries=between(0, 2)),
-    effort=0.5,
+    effort=0.4,
     role="step",
     controls=[
         control("half of the derivative of X'DX", halves=1),

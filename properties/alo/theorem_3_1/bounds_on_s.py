@@ -70,6 +70,7 @@ def frobenius(X: Any, D: Any, H: Any, right: Any, left: Any) -> Conclusion:
 @claim(
     "alo/theorem-3.1/eq-a.5",
     given=CASES,
+    effort=5,  # At 1, about one fresh search in ten misses the flat spectrum.
     role="step",
     expect="refuted",
     conditions=CONDITIONS,

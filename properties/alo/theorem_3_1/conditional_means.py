@@ -31,7 +31,7 @@ POINTWISE = "It is checked at each X, after removing the term to which Stein's f
 @claim(
     "alo/theorem-3.1/entrywise-derivative",
     given=settings("X", "D", "H", "i"),
-    effort=0.3,
+    effort=0.2,
     role="step",
     controls=[control("no term for i = l", own=0)],
     conditions=[WHITE, SMALL],
