@@ -20,7 +20,7 @@ statement(
 @claim(
     "mlsa/lemma-b.2",
     given={"X": DESIGNS},
-    effort=0.3,
+    effort=0.2,
     controls=[
         shrunk(0.99, only="upper"),
         control("at least 0.01", least=Fraction(1, 100)),

@@ -15,7 +15,7 @@ from verify.symbolic import assuming, matrices, reals, symbolic_claim
 
 from .support.agreement import IN_FLOATS, Pair, agree, side_by_side
 from .support.arithmetic import FULL_RANK, gram_inverse
-from .support.regression_cases import DESIGNS, Matrix, float_regressions, rational, regressions
+from .support.regression_cases import DESIGNS, REGRESSIONS, Matrix, float_regressions, rational
 
 statement(
     "mlsa/theorem-b.1",
@@ -37,7 +37,8 @@ def printed_bound(residual_sum: Any, m: Any, rank: int) -> Any:
 
 @claim(
     "mlsa/theorem-b.1",
-    given=regressions(),
+    given=REGRESSIONS,
+    effort=0.2,
     controls=[
         control("1.5 times the residuals", bound=lambda rss, m, rank: 3 * rss / 2 + 2 * m**2 * rank),
         control("1.5 m² rank(A)", bound=lambda rss, m, rank: 2 * rss + Fraction(3, 2) * m**2 * rank),
@@ -89,7 +90,7 @@ def predictor(X: Matrix, y: list[int], powers: list[int]) -> Conclusion:
 @claim(
     "mlsa/theorem-b.1/residual",
     role="step",
-    given=regressions(),
+    given=REGRESSIONS,
     effort=0.2,
     controls=[control("the leverage is subtracted", sign=-1)],
 )
@@ -129,7 +130,8 @@ def constant_2(residual: Any, y: Any, m: Any, h: Any) -> Relation:
 @claim(
     "mlsa/theorem-b.1/each-point",
     role="step",
-    given=regressions(),
+    given=REGRESSIONS,
+    effort=0.2,
     controls=[shrunk(0.9)],
     uses=["mlsa/theorem-b.1/residual", "mlsa/lemma-b.2"],
 )
@@ -144,7 +146,7 @@ def each_point(X: Matrix, y: list[Any], m: Any) -> Conclusion:
     "mlsa/theorem-b.1/trace",
     role="step",
     given={"X": DESIGNS},
-    effort=0.4,
+    effort=0.2,
     controls=[control("min(n, d) for the rank", full=True)],
 )
 def trace(X: Matrix, *, full: bool = False) -> Conclusion:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from verify import Conclusion, claim, control, equal, guess, shrunk
 from verify.reference import mlsa
+from verify.strategies import matrices
 
 from ..support.agreement import IN_FLOATS, Pair, agree, side_by_side
 from . import MEDIAN_OPTIONS
@@ -67,14 +68,10 @@ def _classes(X: np.ndarray) -> tuple[Pair, Pair]:
     )
 
 
-def _lattice_points(seed: int, n: int) -> np.ndarray:
-    return np.random.default_rng(seed).integers(_SIDE, size=(n, 2))
-
-
 @claim(
     "mlsa/algorithm-1/vc-classes",
     given={
-        "X": st.builds(_lattice_points, st.integers(0, 2**32), st.integers(3, 6)),
+        "X": matrices(st.integers(3, 6), 2, entries=st.integers(0, _SIDE - 1)),
         "features": st.integers(1, 40),
     },
     role="ours",

@@ -8,6 +8,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from verify.reference.vaw import vaw_fit
+from verify.strategies import matrices, vectors
 
 Matrix = list[list[Any]]
 
@@ -19,36 +20,39 @@ def rational(entries: Any, ndim: int) -> Any:
     return array
 
 
-@st.composite
-def products(draw: st.DrawFn) -> Matrix:
-    """A product of whole matrices, so of any rank. One entry may be nudged, to make it ill-conditioned."""
-    n, d = draw(st.integers(1, 7)), draw(st.integers(1, 5))
-    rank, rng = draw(st.integers(1, d)), np.random.default_rng(draw(st.integers(0, 9999)))
-    X = (rng.integers(-3, 4, (n, rank)) @ rng.integers(-3, 4, (rank, d))).tolist()
-    if draw(st.booleans()):
-        X[0][0] += Fraction(1, 10 ** draw(st.integers(0, 20)))
+def _product(left: np.ndarray, right: np.ndarray, nudge: int | None) -> Matrix:
+    """Of any rank. One entry may be nudged by 10^-nudge, to make the design ill-conditioned."""
+    X = (left @ right[: left.shape[1]]).astype(int).tolist()
+    if nudge is not None:
+        X[0][0] += Fraction(1, 10**nudge)
     return X
 
 
-@st.composite
-def chains(draw: st.DrawFn) -> Matrix:
+def _chain(n: int, c: Any) -> Matrix:
     """Columns e_j - c e_(j+1). They span all but one direction, so every leverage can be near 1."""
-    n = draw(st.integers(2, 10))
-    c: Any = draw(st.sampled_from((1, -1, Fraction(1, 2), 0)))
     return [[1 if i == j else -c if i == j + 1 else 0 for j in range(n - 1)] for i in range(n)]
 
 
-DESIGNS = products() | chains()
+_UP_TO_5, _WHOLE = st.integers(1, 5), st.integers(-3, 3)
+DESIGNS = st.builds(
+    _product,
+    matrices(st.integers(1, 7), _UP_TO_5, entries=_WHOLE),
+    matrices(5, _UP_TO_5, entries=_WHOLE),
+    st.none() | st.integers(0, 20),
+) | st.builds(_chain, st.integers(2, 10), st.sampled_from((1, -1, Fraction(1, 2), 0)))
 
 
-@st.composite
-def regressions(draw: st.DrawFn) -> dict[str, Any]:
-    """Responses in [-m, m]. Some are moved to ±m, by the sign of their residual, to be hard to fit."""
-    X, m = draw(DESIGNS), draw(st.integers(1, 5))
-    shares = np.random.default_rng(draw(st.integers(0, 9999))).integers(-4, 5, len(X))
-    if draw(st.booleans()):
+def _regression(X: Matrix, m: int, quarters: np.ndarray, is_hard: bool) -> dict[str, Any]:
+    """Responses in [-m, m]. Hard ones are moved to ±m, by the sign of their residual."""
+    shares = quarters[: len(X)]
+    if is_hard:
         shares = np.where(shares >= vaw_fit(np.array(X, dtype=float), shares).fitted, 4, -4)
-    return {"X": X, "y": [m * Fraction(share, 4) for share in shares.tolist()], "m": m}
+    return {"X": X, "y": [m * Fraction(int(share), 4) for share in shares], "m": m}
+
+
+REGRESSIONS = st.builds(
+    _regression, DESIGNS, _UP_TO_5, vectors(10, entries=st.integers(-4, 4)), st.booleans()
+)
 
 
 def _float_regression(seed: int) -> dict[str, Any]:
