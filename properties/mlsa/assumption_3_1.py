@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 from hypothesis import assume
-from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, control, enumerated, number, ratio, shrunk, statement
 
-from .support.density_cases import small_densities
-from .support.finite_cases import convex_losses, small
+from .support.finite_cases import CONVEX, small
 from .support.finite_sample import FiniteSample
 
 statement(
@@ -36,8 +34,9 @@ def _stability(sample: FiniteSample, aggregate: np.ndarray) -> Relation:
 
 @claim(
     "mlsa/assumption-3.1/mean",
-    given={"sample": small(convex_losses) | small_densities()},
-    controls=[shrunk(0.9), control("equal predictions count once", as_set=True)],
+    given={"sample": small(*CONVEX, "log")},
+    effort=0.25,
+    controls=[shrunk(0.99), control("equal predictions count once", as_set=True)],
     conditions=["Reading: the aggregated values are a multiset.", "Square, absolute and log loss are tried."],
     latex=LATEX % "1",
 )
@@ -52,7 +51,7 @@ def mean(sample: FiniteSample, *, as_set: bool = False) -> Relation:
     return _stability(sample, sample.whole_class)
 
 
-votes = small(st.just("zero_one")).map(lambda sample: replace(sample, copies=np.minimum(sample.copies, 3)))
+votes = small("zero_one")
 
 
 @claim(
@@ -85,6 +84,7 @@ def majority_vote(sample: FiniteSample) -> Relation:
     "mlsa/assumption-3.1/majority-vote/repaired",
     given={"sample": votes},
     repairs="mlsa/assumption-3.1/majority-vote",
+    effort=0.25,
     controls=[shrunk(0.99)],
     latex=LATEX % "2",
 )

@@ -3,7 +3,6 @@
 from typing import Any
 
 from hypothesis import assume
-from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, control, statement
 
@@ -20,8 +19,9 @@ statement(
 
 @claim(
     "mlsa/assumption-3.2",
-    given={"sample": small(st.sampled_from(["zero_one", "absolute", "square"])), "t": tolerances},
+    given={"sample": small("zero_one", "absolute", "square"), "t": tolerances},
     role="reading",
+    effort=0.25,
     controls=[control("t may be below Δ", least=0)],
     conditions=[
         "Reading: a level whose H_{t-Δ} is empty, as it is for t < Δ, meets the condition for no C_g.",

@@ -1,5 +1,6 @@
 """Assumption 3.3 is a definition. What can be checked is the remark that a long grid is mostly good."""
 
+from fractions import Fraction
 from typing import Any
 
 from hypothesis import assume
@@ -21,7 +22,7 @@ statement(
 
 
 GRIDS = {
-    "sample": bounded(st.sampled_from(["zero_one", "absolute"]), ladders(), count_bits=1),
+    "sample": bounded(("zero_one", "absolute"), ladders(), count_bits=1),
     "start": st.integers(1, 3),
     "extra": st.integers(0, 20),
 }
@@ -29,7 +30,7 @@ GRIDS = {
 
 @claim(
     "mlsa/assumption-3.3/any-grid",
-    given={**GRIDS, "spacing": st.integers(0, 10).map(lambda power: 2.0**-power)},
+    given={**GRIDS, "spacing": st.integers(1, 1024).map(lambda k: Fraction(1, k))},
     role="reading",
     expect="refuted",
     conditions=['Reading: "C sufficiently large" and "a small fraction" are the 12 and 1/4 of Lemma 5.1.'],
@@ -55,7 +56,7 @@ def any_grid(sample: FiniteSample, start: Any, spacing: Any, extra: int) -> Rela
     "mlsa/assumption-3.3/any-grid/repaired",
     given={**GRIDS, "spacing": st.sampled_from([1, 1, 1.25, 2])},
     repairs="mlsa/assumption-3.3/any-grid",
-    controls=[shrunk(0.6)],
+    controls=[shrunk(0.86)],
 )
 def spaced_grid(sample: FiniteSample, start: Any, spacing: Any, extra: int) -> Relation:
     """For a loss in [0, Δ], on a grid of 12 log|H| or more levels that starts at Δ or later and has spacing

@@ -10,11 +10,10 @@ from verify.symbolic import any_of, symbolic_claim
 
 from .corollary_4_1 import constants as vc_constants
 from .support.arithmetic import CLASS_SIZE, POSITIVE, RISK, from_theorem, unrounded
-from .support.finite_cases import bounded, convex_losses, finite_middle, medians
+from .support.finite_cases import CONVEX, contested, either, finite_middle, medians
 from .support.finite_sample import FiniteSample
 from .support.oracle import FAMILY_READING, GRID_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
 from .support.our_formulas import with_factor_rho
-from .support.patterns import tiers
 
 statement(
     "mlsa/corollary-5.1",
@@ -24,7 +23,7 @@ statement(
 )
 
 
-CASES = {"sample": bounded(convex_losses, tiers(finite_middle, copy_bits=12, widest=2)), "median": medians}
+CASES = {"sample": either(*contested(CONVEX, finite_middle)), "median": medians}
 
 GIVEN = {"best": RISK, "M": POSITIVE, "size": CLASS_SIZE}
 
@@ -32,8 +31,7 @@ GIVEN = {"best": RISK, "M": POSITIVE, "size": CLASS_SIZE}
 @claim(
     "mlsa/corollary-5.1",
     given=CASES,
-    effort=2,
-    controls=[shrunk(0.2), IGNORES_LABELS],
+    controls=[shrunk(0.23), IGNORES_LABELS],
     conditions=[
         "Reading: Y is a bounded interval, since a bounded convex loss on the whole line is constant.",
         GRID_READING,

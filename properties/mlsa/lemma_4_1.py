@@ -10,13 +10,14 @@ from verify import mlsa_bounds as bounds
 from verify.mlsa_bounds import vc_levels
 from verify.symbolic import assuming, integers, symbolic_claim
 
-from .sauer import classes, exponential_bound, few_patterns
+from .sauer import CLASSES as ANY_PATTERNS
+from .sauer import exponential_bound, few_patterns
 from .support.arithmetic import COUNT, VC, mostly_good
-from .support.finite_cases import unprojected_classes, vc_classes
+from .support.finite_cases import ZERO_ONE, bounded, vc_classes, with_dimension
 from .support.finite_sample import FiniteSample
 from .support.growth import doubling, few_bad_levels, whole_grid
 from .support.oracle import GRID_READING
-from .support.patterns import trees
+from .support.patterns import ladders, trees
 
 statement(
     "mlsa/lemma-4.1",
@@ -40,7 +41,7 @@ def _grid(sample: FiniteSample, d: int) -> range:
 @claim(
     "mlsa/lemma-4.1",
     given=CLASSES,
-    controls=[shrunk(0.3)],
+    controls=[shrunk(0.36)],
     conditions=[
         "Reading: the measure counts the distinct patterns on the sample.",
         GRID_READING,
@@ -61,7 +62,7 @@ def lemma(sample: FiniteSample, d: int) -> Relation:
 
 @claim(
     "mlsa/lemma-4.1/unprojected",
-    given=unprojected_classes(),
+    given=bounded(ZERO_ONE, ladders(), count_bits=2).map(with_dimension),
     role="reading",
     expect="refuted",
     latex=LATEX,
@@ -91,7 +92,7 @@ finding(
     "mlsa/lemma-4.1/doubling",
     given=CLASSES,
     role="step",
-    controls=[shrunk(0.55)],
+    controls=[shrunk(0.62)],
     latex=r"2^{\lceil s/2\rceil}\le\mu(\mathcal H_{t_s+1})",
 )
 def iterated_doubling(sample: FiniteSample, d: int) -> Relation:
@@ -101,7 +102,7 @@ def iterated_doubling(sample: FiniteSample, d: int) -> Relation:
 
 @claim(
     "mlsa/lemma-4.1/sauer-for-any-d",
-    given=classes(),
+    given=ANY_PATTERNS,
     role="step",
     expect="refuted",
     latex=r"|\mathcal H|_S|\le(en/d)^d",
@@ -120,8 +121,9 @@ def for_any_d(H: np.ndarray, d: int) -> Relation:
 
 @claim(
     "mlsa/lemma-4.1/sauer-for-any-d/repaired",
-    given=classes(),
+    given=ANY_PATTERNS,
     repairs="mlsa/lemma-4.1/sauer-for-any-d",
+    effort=0.25,
     controls=[shrunk(0.99)],
     latex=r"|\mathcal H|_S|\le(n+1)^d",
 )

@@ -9,7 +9,7 @@ from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, symbolic_claim
 
 from .support.arithmetic import CLASS_SIZE, COUNT, mostly_good
-from .support.finite_cases import bounded, convex_losses
+from .support.finite_cases import CONVEX, bounded
 from .support.finite_sample import FiniteSample
 from .support.growth import doubling, few_bad_levels, finite_grid
 from .support.oracle import FAMILY_READING, GRID_READING
@@ -22,7 +22,7 @@ statement(
 )
 
 
-CLASSES = {"sample": bounded(convex_losses, ladders(), count_bits=1)}
+CLASSES = {"sample": bounded(CONVEX, ladders(), count_bits=1)}
 
 GIVEN = {"s": COUNT, "size": CLASS_SIZE}
 
@@ -30,7 +30,7 @@ GIVEN = {"s": COUNT, "size": CLASS_SIZE}
 @claim(
     "mlsa/lemma-5.1",
     given=CLASSES,
-    controls=[shrunk(0.75)],
+    controls=[shrunk(0.86)],
     conditions=[GRID_READING, FAMILY_READING, "The other half of Assumption 3.2 is Lemma D.1."],
     uses=["mlsa/lemma-d.1", "mlsa/lemma-5.1/doubling"],
     latex=r"|\{t\in\mathcal T:\mu(\mathcal H_{t+M})>2\mu(\mathcal H_{t-M})\}|\le|\mathcal T|/4",
@@ -49,7 +49,7 @@ def lemma(sample: FiniteSample) -> Relation:
     "mlsa/lemma-5.1/doubling",
     given=CLASSES,
     role="step",
-    controls=[shrunk(0.55)],
+    controls=[shrunk(0.62)],
     latex=r"2^{\lceil s/2\rceil}\le\mu(\mathcal H_{t_s+M})",
 )
 def iterated_doubling(sample: FiniteSample) -> Relation:

@@ -29,7 +29,7 @@ CLASSES = {"sample": densities(ladders(), count_bits=1)}
 @claim(
     "mlsa/lemma-6.1",
     given=CLASSES,
-    controls=[shrunk(0.75)],
+    controls=[shrunk(0.86)],
     conditions=[GRID_READING, FAMILY_READING, "The other half of Assumption 3.2 is Lemma F.1."],
     uses=["mlsa/lemma-f.1", "mlsa/lemma-6.1/doubling"],
     latex=r"|\{t\in\mathcal T:\mu(\mathcal P_{t+M})>2\mu(\mathcal P_{t-M})\}|\le|\mathcal T|/4",
@@ -46,7 +46,7 @@ def lemma(sample: FiniteSample) -> Relation:
     "mlsa/lemma-6.1/doubling",
     given=CLASSES,
     role="step",
-    controls=[shrunk(0.55)],
+    controls=[shrunk(0.62)],
     latex=r"2^{\lceil s/2\rceil}\le\mu(\mathcal P_{t_s+M})",
 )
 def iterated_doubling(sample: FiniteSample) -> Relation:

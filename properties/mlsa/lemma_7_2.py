@@ -51,7 +51,7 @@ def small_volume(sample: LogisticSample, roots: int = 1, bound: Any = bounds.lem
     "mlsa/lemma-7.2",
     given=ON_A_LINE,
     effort=0.4,
-    controls=[control("log(4 ∨ nrR)", bound=without_the_twos), shrunk(0.75)],
+    controls=[control("log(4 ∨ nrR)", bound=without_the_twos), shrunk(0.78)],
     conditions=[*SETTING, TEXT_RADIUS, "Attacked for d = 1."],
     uses=["mlsa/lemma-7.2/volume-ratio", "mlsa/lemma-7.2/ellipsoid-in-b"],
     latex=r"\log \frac{1}{\mu_B(\mathcal{H}_{rR})} \le d \log(8 \vee 2nrR)",
@@ -66,7 +66,7 @@ def lemma_7_2(sample: LogisticSample, *, bound: Any = bounds.lemma_7_2) -> Concl
     role="reading",
     given=ON_A_LINE,
     effort=0.35,
-    controls=[shrunk(0.9)],
+    controls=[shrunk(0.91)],
     conditions=[*SETTING, "R_B = √n rR + 2√(rR), as the proof has it.", "Attacked for d = 1."],
 )
 def proof_radius(sample: LogisticSample) -> Conclusion:
@@ -78,7 +78,7 @@ def proof_radius(sample: LogisticSample) -> Conclusion:
     "mlsa/lemma-7.2/higher-dimensions",
     given=of_all_sizes((2, 2, 3, 5), 4),
     effort=0.2,
-    controls=[shrunk(0.6)],
+    controls=[shrunk(0.76)],
     conditions=[*SETTING, "R_B = √n rR + 2√(rR), the larger of the paper's two, which implies the other."],
 )
 def higher_dimensions(sample: LogisticSample) -> Conclusion:
@@ -91,7 +91,7 @@ def higher_dimensions(sample: LogisticSample) -> Conclusion:
     role="step",
     given=with_points(SMALL | on_the_axes(1, 1, 40), "u", "v"),
     effort=0.6,
-    controls=[shrunk(0.81, only="norm"), control("R_B = √n rR", radius=lambda S: sqrt(S.n) * S.rR)],
+    controls=[shrunk(0.91, only="norm"), control("R_B = √n rR", radius=lambda S: sqrt(S.n) * S.rR)],
     conditions=[*SETTING, TEXT_RADIUS, "The proof takes θ = θ*. The step holds for every θ in H."],
 )
 def ellipsoid_in_b(
@@ -117,7 +117,7 @@ def ellipsoid_in_b(
     role="step",
     given={"sample": samples((1, 1, 1, 2))},
     effort=0.2,
-    controls=[shrunk(0.9)],
+    controls=[shrunk(0.91)],
     conditions=[*SETTING, TEXT_RADIUS],
     uses=["mlsa/lemma-7.1", "mlsa/lemma-7.1/half-volume"],
 )

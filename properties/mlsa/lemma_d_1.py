@@ -18,12 +18,13 @@ statement(
 )
 
 
-samples = small(st.sampled_from(["zero_one", "absolute", "square"]))
+samples = small("zero_one", "absolute", "square")
 
 
 @claim(
     "mlsa/lemma-d.1",
     given={"sample": samples, "t": st.integers(0, 8) | st.integers(0, 512).map(lambda k: k / 64)},
+    effort=0.25,
     controls=[control("a gap of 3/4 of the bound on the loss", gap=Fraction(3, 4))],
     conditions=["Reading: H_t is empty for t < 0."],
     uses=["mlsa/lemma-d.1/eq-7"],
@@ -61,6 +62,7 @@ def four_points(wrong: np.ndarray, *, gap: Any = 1) -> Conclusion:
     "mlsa/lemma-d.1/eq-7",
     given={"sample": samples},
     role="step",
+    effort=0.25,
     controls=[shrunk(0.99), control("a gap of 3/4 of the bound on the loss", gap=0.75)],
     latex=r"L_S(h^\star)-\Delta\le L_{S_{-i}}(h^\star_{-i})\le L_S(h^\star)",
 )

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 
 from verify import Conclusion, at_most, claim, control, shrunk, statement
 
-from .support.density_cases import densities, small_densities
+from .support.finite_cases import small
 from .support.finite_sample import FiniteSample
 from .support.growth import sandwich
-from .support.patterns import scattered
 
 statement(
     "mlsa/lemma-f.1",
@@ -21,12 +20,13 @@ statement(
 )
 
 
-samples = small_densities() | densities(scattered(count_bits=1, copy_bits=0), count_bits=1)
+samples = small("log")
 
 
 @claim(
     "mlsa/lemma-f.1",
     given={"sample": samples, "t": st.integers(0, 6) | st.integers(0, 24).map(lambda k: k / 4)},
+    effort=0.25,
     controls=[control("a gap of 3M/4", gap=Fraction(3, 4))],
     conditions=["Reading: P_t is empty for t < 0.", "Every density is positive, so that the ratios exist."],
     uses=["mlsa/lemma-f.1/least-risks"],
@@ -43,6 +43,7 @@ def lemma(sample: FiniteSample, t: Any, *, gap: Any = 1) -> Conclusion:
     "mlsa/lemma-f.1/least-risks",
     given={"sample": samples},
     role="step",
+    effort=0.25,
     controls=[shrunk(0.99)],
     latex=r"L_S(p^\star)\le L_S(p^\star_{-i}),\quad "
     r"L_{S_{-i}}(p^\star_{-i})\le L_S(p^\star)+\log p^\star(x_i)",

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 from hypothesis import assume
-from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, enumerated, number, ratio, shrunk, statement
 from verify import mlsa_bounds as bounds
 
-from .support.finite_cases import at_one_level, classes_on_four_points, convex_losses, unlabelled
+from .support.finite_cases import CONVEX, ZERO_ONE, at_one_level, classes_on_four_points, unlabelled
 from .support.finite_sample import FiniteSample
 from .support.growth import least_growth, neighbours
 
@@ -21,7 +20,7 @@ statement(
 
 
 LATEX = r"\mathrm{LOO}_S(\{\hat y_{t,i}\})\le\frac{%sC_g}{n}\bigl(\min_h L_S(h)+t+\Delta\bigr)"
-VOTES = at_one_level(st.just("zero_one"))
+VOTES = at_one_level(ZERO_ONE)
 NOT_NEGATIVE = "The loss is not negative, as in Section 2.1."
 CONDITIONS = [NOT_NEGATIVE, "Tried with the counting measure, and the mean under square or absolute loss."]
 
@@ -44,7 +43,7 @@ def _conclusion(
 
 @claim(
     "mlsa/proposition-3.1",
-    given=at_one_level(convex_losses),
+    given=at_one_level(CONVEX),
     controls=[shrunk(0.99), control("the largest prediction in place of the mean", largest=True)],
     conditions=CONDITIONS,
     uses=["mlsa/assumption-3.1/mean", "mlsa/assumption-3.2", "mlsa/proposition-3.1/chain"],
@@ -60,7 +59,7 @@ def proposition(sample: FiniteSample, t: Any, gap: Any, *, largest: bool = False
 
 @claim(
     "mlsa/proposition-3.1/chain",
-    given=at_one_level(convex_losses),
+    given=at_one_level(CONVEX),
     role="step",
     controls=[shrunk(0.99)],
     latex=r"\mu(\mathcal H_{t-\Delta})\sum_i\ell(\hat y_{t,i},y_i)\le\dots"
@@ -111,7 +110,7 @@ def for_the_vote(sample: FiniteSample, t: Any, gap: Any) -> Relation:
     "mlsa/proposition-3.1/majority-vote/repaired",
     given=VOTES,
     repairs="mlsa/proposition-3.1/majority-vote",
-    controls=[shrunk(0.9)],
+    controls=[shrunk(0.99)],
     uses=["mlsa/assumption-3.1/majority-vote/repaired"],
     latex=LATEX % "2",
 )

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, enumerated, exp, ratio, shrunk, statement
 from verify.reference import mlsa
+from verify.strategies import matrices
 
-from .support.finite_cases import classes_on_four_points, geometric
+from .support.finite_cases import classes_on_four_points, dimension
 from .support.patterns import bit_rows
 
 statement(
@@ -21,19 +22,20 @@ statement(
 )
 
 
-@st.composite
-def classes(draw: st.DrawFn) -> dict[str, Any]:
-    """Patterns on the sample, and a dimension that the class may have on the whole space."""
-    family, points = draw(st.integers(0, 2)), draw(st.integers(1, 7))
-    if family == 0:
-        H, d, _ = draw(geometric(count_bits=0))
-        return {"H": H, "d": d}
-    if family == 1:
-        H = bit_rows(draw(st.lists(st.integers(0, 2**points - 1), min_size=1, max_size=20)), points)
-    else:
-        cube = bit_rows(list(range(2**points)), points)
-        H = cube[cube.sum(axis=1) <= draw(st.integers(1, points))] ^ cube[draw(st.integers(0, len(cube) - 1))]
-    return {"H": H, "d": max(1, mlsa.vc_dimension(H)) + draw(st.sampled_from([0, 0, 0, 1, 3, 6]))}
+def _ball(points: int, radius: int, centre: int) -> np.ndarray:
+    """The patterns within some distance of one. They attain the binomial sum at every n and d."""
+    cube = bit_rows(range(2**points), points)
+    return cube[cube.sum(axis=1) <= radius] ^ bit_rows([centre], points)
+
+
+_POINTS = st.integers(1, 7)
+# Patterns on the sample, and a dimension that the class may have on the whole space.
+CLASSES = st.builds(
+    lambda H, spare: {"H": H, "d": dimension(H) + spare},
+    matrices(st.integers(1, 20), _POINTS, entries=st.integers(0, 1)).map(lambda table: table == 1)
+    | st.builds(_ball, _POINTS, _POINTS, st.integers(0, 127)),
+    st.sampled_from([0, 0, 0, 1, 3, 6]),
+)
 
 
 def _binomial_sum(n: int, d: int) -> int:
@@ -51,7 +53,8 @@ def few_patterns(H: np.ndarray, d: int, bound: Callable[[int, int], Any]) -> Rel
 
 @claim(
     "mlsa/sauer",
-    given=classes(),
+    given=CLASSES,
+    effort=0.25,
     controls=[shrunk(0.99), control("the sum stops at d - 1", most=lambda n, d: _binomial_sum(n, d - 1))],
     conditions=["1 <= d <= n."],
     latex=r"|\mathcal H|_S|\le\sum_{k=0}^d\binom nk\le\left(\frac{en}d\right)^d",

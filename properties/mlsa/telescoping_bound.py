@@ -12,12 +12,12 @@ from verify.symbolic import assuming, integers, reals, symbolic_claim
 
 from . import corollary_4_1
 from .support.arithmetic import COUNT, POSITIVE, RISK, VC
-from .support.finite_cases import bounded, convex_losses, medians, middle_level
+from .support.finite_cases import CONVEX, ZERO_ONE, Cases, bounded, contested, either, medians, middle_level
 from .support.finite_sample import FiniteSample
 from .support.growth import neighbours
 from .support.oracle import FAMILY_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
 from .support.our_formulas import NOT_IN_THE_PAPER, VOTE_FACTOR, doublings, telescoping, vote_bound
-from .support.patterns import Pattern, ladders, tiers
+from .support.patterns import ladders
 
 statement(
     "mlsa/telescoping-bound",
@@ -34,12 +34,9 @@ STEPS = [
 LATEX = r"n\,\mathrm{LOO}_S(\{\hat y_i\})\le%s\Bigl(1+\frac b{K-2b}\Bigr)\bigl(L^*+(K+1)\Delta\bigr)"
 
 
-def on_whole_grids(losses: st.SearchStrategy[str], copy_bits: int, widest: int) -> st.SearchStrategy[Any]:
-    def with_levels(levels: int) -> st.SearchStrategy[dict[str, Any]]:
-        def middle(_: Pattern) -> int:
-            return middle_level(levels)
-
-        sample = bounded(losses, tiers(middle, copy_bits, widest))
+def on_whole_grids(losses: tuple[str, ...], heavy_bits: int) -> Cases:
+    def with_levels(levels: int) -> Cases:
+        sample = either(*contested(losses, lambda _: middle_level(levels), heavy_bits))
         return st.fixed_dictionaries({"sample": sample, "levels": st.just(levels), "median": medians})
 
     return st.one_of([with_levels(2**k + odd) for k in (4, 6, 8, 9) for odd in (0, 1)])
@@ -57,10 +54,9 @@ def _inequality(sample: FiniteSample, levels: int, median: str, kappa: int, blin
 
 @claim(
     "mlsa/telescoping-bound",
-    given=on_whole_grids(convex_losses, copy_bits=12, widest=2),
-    effort=2,
+    given=on_whole_grids(CONVEX, heavy_bits=7),
     role="ours",
-    controls=[shrunk(0.7), IGNORES_LABELS],
+    controls=[shrunk(0.9), IGNORES_LABELS],
     conditions=[NOT_IN_THE_PAPER, "Square and absolute loss are tried.", MEDIAN_READING, FAMILY_READING],
     uses=["mlsa/lemma-d.1", "mlsa/proposition-3.1", *STEPS],
     latex=LATEX % "2",
@@ -81,10 +77,9 @@ def for_means(sample: FiniteSample, levels: int, median: str, *, blind: bool = F
 
 @claim(
     "mlsa/telescoping-bound/majority-vote",
-    given=on_whole_grids(st.just("zero_one"), copy_bits=6, widest=6),
-    effort=2.5,
+    given=on_whole_grids(ZERO_ONE, heavy_bits=2),
     role="ours",
-    controls=[shrunk(0.6), control("no factor 2 for the vote", kappa=1)],
+    controls=[shrunk(0.85), control("no factor 2 for the vote", kappa=1)],
     conditions=[NOT_IN_THE_PAPER, MEDIAN_READING, FAMILY_READING],
     uses=["mlsa/lemma-d.1", "mlsa/proposition-3.1/majority-vote/repaired", *STEPS],
     latex=LATEX % "4",
@@ -98,9 +93,8 @@ def for_the_vote(sample: FiniteSample, levels: int, median: str, *, kappa: int =
 @claim(
     "mlsa/telescoping-bound/corollary-4.1",
     given=st.builds(lambda case, up: {**case, "rounded_up": up}, corollary_4_1.CASES, st.booleans()),
-    effort=3,
     role="ours",
-    controls=[shrunk(0.4), IGNORES_LABELS],
+    controls=[shrunk(0.58), IGNORES_LABELS],
     conditions=[NOT_IN_THE_PAPER, "The vote is among the distinct patterns on the sample.", MEDIAN_READING],
     uses=["mlsa/telescoping-bound/majority-vote", "mlsa/telescoping-bound/constants-6-and-162"],
     latex=r"\mathrm{LOO}_S(\{\hat y_i\})\le\frac6n\min_h L_S(h)+\frac{162}n d\log n",
@@ -124,7 +118,7 @@ def for_vc_classes(
 
 @claim(
     "mlsa/telescoping-bound/product",
-    given={"sample": bounded(convex_losses, ladders(), count_bits=1), "levels": st.integers(1, 80)},
+    given={"sample": bounded(CONVEX, ladders(), count_bits=1), "levels": st.integers(1, 80)},
     role="ours",
     controls=[shrunk(0.95)],
     conditions=[NOT_IN_THE_PAPER, FAMILY_READING],

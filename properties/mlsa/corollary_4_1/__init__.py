@@ -11,11 +11,21 @@ from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
 
 from .. import assumption_3_1, proposition_3_1
-from ..support.finite_cases import labelled, medians, projected, vc_classes, vc_middle, with_median
+from ..support.finite_cases import (
+    ZERO_ONE,
+    either,
+    labelled,
+    medians,
+    projected,
+    vc_classes,
+    vc_middle,
+    with_dimension,
+    with_median,
+)
 from ..support.finite_sample import FiniteSample
 from ..support.growth import whole_grid
 from ..support.oracle import GRID_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
-from ..support.patterns import Pattern, tiers
+from ..support.patterns import Pattern, entering_at, tiers, worst_tiers
 from ..theorem_3_1 import majority_vote
 
 statement(
@@ -27,15 +37,17 @@ statement(
 )
 
 
-CASES = with_median(vc_classes(tiers(vc_middle, copy_bits=0, widest=10)))
+_WORST = labelled(ZERO_ONE, entering_at(vc_middle, worst_tiers(copy_bits=0, voters=22)), labels=st.just(0))
+CASES = with_median(
+    either(_WORST.map(with_dimension), vc_classes(entering_at(vc_middle, tiers(0, widest=10))))
+)
 LATEX = r"\mathrm{LOO}_S(\{\hat y_i\})\le\frac8n\min_h L_S(h)+\frac{200}n d\log n"
 
 
 @claim(
     "mlsa/corollary-4.1",
     given=CASES,
-    effort=2.5,
-    controls=[shrunk(0.3), IGNORES_LABELS],
+    controls=[shrunk(0.44), IGNORES_LABELS],
     conditions=[
         "Reading: the vote is among the distinct patterns on the sample.",
         GRID_READING,
@@ -97,7 +109,6 @@ _NOISY_SAMPLES = [
 @claim(
     "mlsa/corollary-4.1/million-points",
     given=st.sampled_from(_NOISY_SAMPLES),
-    effort=0.1,
     controls=[IGNORES_LABELS, shrunk(0.12)],
     conditions=["Each sample has uniform features, one true cut, and labels flipped at random."],
     latex=LATEX,
@@ -115,15 +126,13 @@ def million_points(
     return for_stumps(X, y, blind)
 
 
-def _thresholds(n: int) -> st.SearchStrategy[FiniteSample]:
-    return labelled(
-        projected(Pattern(mlsa.thresholds(range(n)), np.ones(n, int), np.ones(n + 1))), "zero_one"
-    )
+def _thresholds(n: int) -> Pattern:
+    return projected(Pattern(mlsa.thresholds(range(n)), np.ones(n, int), np.ones(n + 1)))
 
 
 @claim(
     "mlsa/corollary-4.1/one-point",
-    given={"sample": st.integers(1, 6).flatmap(_thresholds), "median": medians},
+    given={"sample": labelled(ZERO_ONE, st.integers(1, 6).map(_thresholds)), "median": medians},
     role="reading",
     expect="refuted",
     latex=LATEX,

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from verify import Relation, at_most, claim, finding, log, shrunk, statement
 from verify import mlsa_bounds as bounds
 
-from ..support.density_cases import hard_densities, on_cells
-from ..support.finite_cases import medians
+from ..support.density_cases import contested_densities, on_cells
+from ..support.finite_cases import finite_middle, medians
 from ..support.finite_sample import FiniteSample
 from ..support.growth import finite_grid
 from ..support.oracle import FAMILY_READING, GRID_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
@@ -28,7 +28,10 @@ LATEX = r"\mathrm{LOO}_S(\{\hat p_i\})\le\frac8n\min_p L_S(p)+\frac{104}n M\log|
 CELLS = "Each density is constant on cells of Lebesgue measure `cell`; H lists its values."
 ANY_DENSITIES = st.one_of(
     on_cells(),
-    *[st.fixed_dictionaries({"sample": hard_densities(), "cell": st.just(1), "median": medians})] * 3,
+    *(
+        st.fixed_dictionaries({"sample": sample, "cell": st.just(1), "median": medians})
+        for sample in contested_densities(finite_middle)
+    ),
 )
 
 
@@ -75,9 +78,8 @@ finding(
 @claim(
     "mlsa/corollary-6.1/repaired",
     given=ANY_DENSITIES,
-    effort=3,
     repairs="mlsa/corollary-6.1",
-    controls=[shrunk(0.14), IGNORES_LABELS],
+    controls=[shrunk(0.19), IGNORES_LABELS],
     conditions=[CELLS, GRID_READING, MEDIAN_READING, FAMILY_READING],
     uses=["mlsa/assumption-3.1/mean", "mlsa/lemma-6.1", "mlsa/theorem-3.1/log-loss"],
     latex=LATEX + r"\quad\text{if every }p(x_i)\le1",
@@ -92,7 +94,7 @@ def repaired(sample: FiniteSample, cell: Any, median: str, *, blind: bool = Fals
     "mlsa/corollary-6.1/relative-loss",
     given=ANY_DENSITIES,
     repairs="mlsa/corollary-6.1",
-    controls=[shrunk(0.15), IGNORES_LABELS],
+    controls=[shrunk(0.23), IGNORES_LABELS],
     conditions=[CELLS, GRID_READING, MEDIAN_READING, FAMILY_READING],
     latex=LATEX + r"\quad\text{for }\ell(p;x)=\log\frac{\max_q q(x)}{p(x)}",
 )

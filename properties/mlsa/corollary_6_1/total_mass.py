@@ -50,7 +50,6 @@ def total_mass(sample: FiniteSample, median: str) -> Relation:
 @claim(
     "mlsa/corollary-6.1/total-mass/repaired",
     given={"sample": cyclic_shifts(), "t": st.integers(0, 20)},
-    effort=0.5,
     repairs="mlsa/corollary-6.1/total-mass",
     controls=[control("the held-out point stays in the sample", occurrences=2)],
     latex=r"\sum_{x\in\mathcal X}\hat p_t(x)=1",

@@ -41,7 +41,7 @@ def jensen(sample: LogisticSample, u: Vector, v: Vector, share: Any, *, least: b
     role="step",
     given={"sample": samples(digits=(1, 6)), "level": st.integers(2, 60)},
     effort=0.25,
-    controls=[shrunk(0.9)],
+    controls=[shrunk(0.91)],
     conditions=[*SETTING, "C_g is the level's own growth ratio, and Δ is that of the corollary."],
     uses=["mlsa/lemma-7.3/sandwich", "mlsa/corollary-7.1/jensen"],
 )

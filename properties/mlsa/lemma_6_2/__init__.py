@@ -11,8 +11,8 @@ from verify import Relation, claim, ratio, shrunk, statement
 from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
 
-from ..support.density_cases import smoothed_by_any_epsilon, unbounded
-from ..support.finite_cases import medians
+from ..support.density_cases import SMOOTHED_BY_ANY_EPSILON, SMOOTHED_BY_ONE_OVER_N
+from ..support.finite_cases import medians, with_median
 from ..support.finite_sample import FiniteSample
 from ..support.oracle import FAMILY_READING, GRID_READING, IGNORES_LABELS, MEDIAN_READING, oracle_inequality
 
@@ -62,9 +62,8 @@ def _inequality(sample: FiniteSample, epsilon: Any, median: str, bound: Any, bli
 
 @claim(
     "mlsa/lemma-6.2",
-    given=smoothed_by_any_epsilon(),
-    effort=3.5,
-    controls=[shrunk(0.14), IGNORES_LABELS],
+    given=with_median(SMOOTHED_BY_ANY_EPSILON),
+    controls=[shrunk(0.19), IGNORES_LABELS],
     conditions=CONDITIONS,
     uses=[
         "mlsa/assumption-3.1/mean",
@@ -87,9 +86,8 @@ def lemma(sample: FiniteSample, epsilon: Any, median: str, *, blind: bool = Fals
 
 @claim(
     "mlsa/lemma-6.2/one-over-n",
-    given={"sample": unbounded(lambda n: 1 / n), "median": medians},
-    effort=3,
-    controls=[shrunk(0.14), IGNORES_LABELS],
+    given={"sample": SMOOTHED_BY_ONE_OVER_N, "median": medians},
+    controls=[shrunk(0.18), IGNORES_LABELS],
     conditions=["n >= 3, so that ε = 1/n is below 1/2.", *CONDITIONS],
     uses=["mlsa/lemma-6.2"],
     latex=r"\mathrm{LOO}_S(\{\hat p'_i\})\le\frac8n\min_p L_S(p)"

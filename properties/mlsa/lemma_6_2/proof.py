@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from verify import Conclusion, Relation, at_most, claim, control, guess, log, number, shrunk
 from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
+from verify.strategies import matrices
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
 from ..support.agreement import IN_FLOATS, Pair, agree, side_by_side
@@ -20,11 +21,13 @@ from . import least_risk, smoothed_class
 STEPS = {"sample": unstructured(count_bits=8, copy_bits=1, least=0) | point_masses(), "epsilon": epsilons}
 
 EPSILON = reals(above=0, below=Fraction(1, 2), name="ε")
+_SIZES = st.integers(2, 4)
 
 
 def _beside_definition(weights: np.ndarray, percent: int) -> Pair:
+    whole = weights.astype(int)
     P, epsilon = (
-        np.frompyfunc(Fraction, 2, 1)(weights, weights.sum(axis=1, keepdims=True)),
+        np.frompyfunc(Fraction, 2, 1)(whole, whole.sum(axis=1, keepdims=True)),
         Fraction(percent, 100),
     )
     size, symbols = P.shape
@@ -33,18 +36,13 @@ def _beside_definition(weights: np.ndarray, percent: int) -> Pair:
     return side_by_side(found, (1 - epsilon) * P + epsilon * nu)
 
 
-def _weights(seed: int, size: int, symbols: int) -> np.ndarray:
-    return np.random.default_rng(seed).multinomial(12, np.ones(symbols) / symbols, size)
-
-
 @claim(
     "mlsa/lemma-6.2/smoothing",
     given={
-        "weights": st.builds(_weights, st.integers(0, 2**32), st.integers(2, 4), st.integers(2, 4)),
+        "weights": matrices(_SIZES, _SIZES, entries=st.integers(0, 12)).filter(lambda W: W.any(axis=1).all()),
         "percent": st.integers(1, 49),
     },
     role="ours",
-    effort=0.2,
     controls=[shrunk(0.9999)],
     conditions=[IN_FLOATS, "Each p is a row of `weights` over its sum, and ε is `percent`/100."],
 )
@@ -124,7 +122,6 @@ def smoothed_point(p: Any, nu: Any, epsilon: Any) -> Relation:
     "mlsa/lemma-6.2/smoothed-risk",
     given=STEPS,
     role="step",
-    effort=1.2,
     controls=[control("nε in place of 2nε", cost=1)],
     latex=r"\min_{p'}L_S(p')\le\min_p L_S(p)+2n\varepsilon",
 )

@@ -50,7 +50,7 @@ def in_level_set(S: LogisticSetting, theta: Any, t: Any, *, informative: bool) -
     "mlsa/lemma-7.1",
     given=POINTS,
     effort=0.4,
-    controls=[shrunk(Fraction(1, 9), only="excess risk"), control("the other half", side=-1)],
+    controls=[shrunk(0.115, only="excess risk"), control("the other half", side=-1)],
     conditions=SETTING,
     uses=["mlsa/lemma-7.1/eighth", "mlsa/lemma-7.1/half-volume"],
     latex=r"\mathcal{E}_{rR}^{<} \subseteq \mathcal{H}_{rR}",

@@ -123,7 +123,7 @@ def remainder(s: Any, slope: Any, squared_norm: Any, rR: Any) -> Relation:
     role="step",
     given=POINTS,
     effort=0.25,
-    controls=[shrunk(Fraction(8, 9), only="excess risk"), control("E_{1.1 rR}", size=Fraction(11, 10))],
+    controls=[shrunk(0.92, only="excess risk"), control("E_{1.1 rR}", size=Fraction(11, 10))],
     conditions=SETTING,
     uses=["mlsa/lemma-7.1/taylor"],
 )
@@ -176,7 +176,6 @@ def exactly_half(positives: int, negatives: int, odds: Any) -> Conclusion:
     "mlsa/lemma-7.1/exactly-half/repaired",
     repairs="mlsa/lemma-7.1/exactly-half",
     given=ON_A_LINE,
-    effort=0.6,
     controls=[control("the gradient may vanish", may_vanish=True)],
     conditions=[LOG_ODDS],
 )

@@ -61,7 +61,6 @@ def few_bad_levels(S: LogisticSetting, gap: Any, length: Any, allowed: Any = Non
 @claim(
     "mlsa/lemma-7.3",
     given={"sample": samples() | samples(digits=(0, 3), margins=(-0.3, 3), over_n=True)},
-    effort=3,
     expect="refuted",
     conditions=[*SETTING, GRID, NULL_IS_BAD, "The grid is not empty.", "Δ = Δ₀, as in the statement."],
     uses=[
@@ -116,7 +115,7 @@ def repaired(sample: LogisticSample, *, levels: Any = bounds.corollary_7_1_level
     repairs="mlsa/lemma-7.3",
     given={"sample": samples((2, 2, 3, 4), digits=(0, 4)) | on_the_axes(2, 3, 8)},
     effort=0.2,
-    controls=[shrunk(0.07)],
+    controls=[shrunk(0.11)],
     conditions=[*SETTING, GRID, NULL_IS_BAD, GROWTH_ONLY, "Δ = Δ₀."],
 )
 def higher_dimensions(sample: LogisticSample) -> Conclusion:
@@ -139,7 +138,6 @@ def every_reading(S: LogisticSetting, length: Any) -> dict[str, Relation]:
     "mlsa/lemma-7.3/any-reading",
     role="reading",
     given={"sample": FEW_POINTS},
-    effort=5,
     expect="refuted",
     conditions=[*SETTING, "The search keeps to short grids, where mlsa/lemma-7.3 was found to fail."],
 )
@@ -164,7 +162,7 @@ def any_reading(sample: LogisticSample) -> Conclusion:
     repairs="mlsa/lemma-7.3/any-reading",
     given=ON_A_LINE,
     effort=0.3,
-    controls=[shrunk(0.17)],
+    controls=[shrunk(0.22)],
     conditions=[*SETTING, NULL_IS_BAD, GROWTH_ONLY, "Attacked for d = 1."],
     uses=REPAIRED_PROOF,
 )

@@ -58,7 +58,7 @@ def loss_range(z: Any, reach: Any, *, most: Any = lambda reach: 1 + reach) -> Co
     controls=[
         control("Δ₀ without the 1", most=lambda S: S.reach),
         control("the norm is at most r", radius=lambda S: S.r),
-        shrunk(0.9, only="norm"),
+        shrunk(0.91, only="norm"),
     ],
     conditions=[*SETTING, "The proof's O(1 + Δ₀) is read with constant 1, as it is then used."],
 )
@@ -105,7 +105,7 @@ def loss_below_gap(sample: LogisticSample, u: Vector, v: Vector) -> Conclusion:
     repairs="mlsa/lemma-7.3/loss-below-gap",
     given=with_points(SMALL | on_the_axes(1, 10, 40, (2, 3)), "u", "v"),
     effort=0.6,
-    controls=[shrunk(0.85), control("Δ = rR", gap=lambda S: S.rR)],
+    controls=[shrunk(0.91), control("Δ = rR", gap=lambda S: S.rR)],
     conditions=SETTING,
     latex=r"\mathcal{H}_{t-\Delta_0} \subseteq \mathcal{H}_{t,i} \subseteq \mathcal{H}_{t+\Delta_0}",
 )
@@ -185,7 +185,7 @@ finding(
     role="step",
     given=ON_A_LINE,
     effort=0.25,
-    controls=[shrunk(0.17)],
+    controls=[shrunk(0.22)],
     conditions=[*SETTING, GRID, NULL_IS_BAD, "The grid is the longer one of Corollary 7.1."],
 )
 def announced_count(sample: LogisticSample) -> Conclusion:

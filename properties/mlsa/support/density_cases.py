@@ -1,7 +1,6 @@
 """Strategies of mass functions on a finite alphabet, for the claims of Section 6."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,14 +9,15 @@ from hypothesis import strategies as st
 
 from verify import mlsa_bounds as bounds
 
-from .finite_cases import Patterns, finite_middle, gaps, medians, split_grid, widest_ratio
+from .finite_cases import Samples, finite_middle, medians, widest_ratio
 from .finite_sample import FiniteSample
-from .patterns import Middle, Pattern, magnitudes, tiers
+from .patterns import Middle, Pattern, Patterns, Tiers, entering_at, magnitudes, tiers, worst_tiers
 
 # Masses are multiples of 2^-52, so that each row sums to exactly 1 in floats.
 _BITS = 52
 _SHIFTS = st.integers(-1, 2)
 _DEPTHS = st.none() | st.integers(1, 44)
+_WORST, _TIERS = worst_tiers(copy_bits=48), tiers(copy_bits=48, widest=1)
 
 
 def _masses(pattern: Pattern, rarity: int, penalty: float) -> FiniteSample:
@@ -54,13 +54,19 @@ def unstructured(draw: st.DrawFn, count_bits: int, copy_bits: int, least: int = 
     return FiniteSample("log", np.array(rows) / 2**bits, None, np.array(counts), np.array(copies))
 
 
-@st.composite
-def densities(draw: st.DrawFn, patterns: Patterns, count_bits: int = 24) -> FiniteSample:
-    """Mass functions with a bounded likelihood ratio: mostly of the given family."""
-    if draw(st.integers(0, 3)) == 0:
-        return _with_ratio(draw(unstructured(count_bits, copy_bits=30)))
-    pattern = draw(patterns)
-    return _with_ratio(_masses(pattern, *_rarity_and_penalty(pattern, draw(_SHIFTS), draw(_DEPTHS))))
+def _penalised(pattern: Pattern, shift: int = 0, depth: int | None = None) -> FiniteSample:
+    return _with_ratio(_masses(pattern, *_rarity_and_penalty(pattern, shift, depth)))
+
+
+def densities(patterns: Patterns, count_bits: int = 24) -> Samples:
+    """Mass functions with a bounded likelihood ratio: half of the given family, and half unstructured."""
+    loose = unstructured(count_bits, copy_bits=30).map(_with_ratio)
+    return st.builds(_penalised, patterns, _SHIFTS, _DEPTHS) | loose
+
+
+def contested_densities(middle: Middle) -> tuple[Samples, Samples]:
+    """The worst samples known for a grid with that middle, and samples of every kind."""
+    return st.builds(_penalised, entering_at(middle, _WORST), _SHIFTS), densities(entering_at(middle, _TIERS))
 
 
 def _rarity_and_penalty(pattern: Pattern, shift: int, depth: int | None) -> tuple[int, float]:
@@ -74,35 +80,14 @@ def _rarity_and_penalty(pattern: Pattern, shift: int, depth: int | None) -> tupl
     return rarity, 2.0 ** -min(depth or int(pattern.copies.max()).bit_length(), _BITS - rarity)
 
 
-def small_densities() -> st.SearchStrategy[FiniteSample]:
-    return unstructured(count_bits=1, copy_bits=2).map(_with_ratio)
-
-
 @st.composite
 def cyclic_shifts(draw: st.DrawFn) -> FiniteSample:
     """The rotations of one mass function, some symbols apart in risk."""
-    weights = draw(st.lists(st.integers(1, 4), min_size=2, max_size=3))
+    weights = draw(st.lists(st.integers(1, 6), min_size=2, max_size=3).filter(lambda drawn: sum(drawn) < 16))
     row = np.array([16 - sum(weights), *weights]) / 16
     P = np.array([np.roll(row, shift) for shift in range(len(row))])
     counts = [draw(st.integers(1, 20))] + [draw(st.integers(0, 12)) for _ in weights]
     return _with_ratio(FiniteSample("log", P, None, np.array(counts), np.ones(len(P), int)))
-
-
-def _crowded_tiers(middle: Middle) -> Patterns:
-    """Half have very many copies. A climb seldom gets there, since n must grow too to stay informative."""
-    return st.sampled_from([0, 32]).flatmap(lambda bits: tiers(middle, 48, widest=1, least_bits=bits))
-
-
-def hard_densities() -> st.SearchStrategy[FiniteSample]:
-    return densities(_crowded_tiers(finite_middle))
-
-
-@st.composite
-def densities_on_any_grid(draw: st.DrawFn) -> dict[str, Any]:
-    """The arguments of Theorem 3.1, for the log loss."""
-    grid, middle = split_grid(draw)
-    sample = draw(densities(tiers(lambda _: middle, copy_bits=48, widest=1)))
-    return {"sample": sample, "grid": grid, "gap": draw(gaps), "median": draw(medians)}
 
 
 @st.composite
@@ -122,27 +107,34 @@ def on_cells(draw: st.DrawFn) -> dict[str, Any]:
     return {"sample": sample, "cell": cell, "median": draw(medians)}
 
 
-@st.composite
-def unbounded(draw: st.DrawFn, epsilon_of: Callable[[int], float]) -> FiniteSample:
-    """Mass functions that may vanish, for Lemma 6.2. `epsilon_of(n)` is the smoothing that they will get."""
-    if draw(st.integers(0, 3)) == 0:
-        return draw(unstructured(count_bits=24, copy_bits=30, least=0))
-    shift, depth = draw(_SHIFTS), draw(_DEPTHS)
+def _before_smoothing(drawn: Tiers, shift: int, depth: int | None, epsilon: float | None) -> FiniteSample:
+    """Once it is smoothed by `epsilon`, or else by 1/n, the rivals enter at the middle of the grid."""
 
     def middle(pattern: Pattern) -> float:
-        epsilon, size, symbols = epsilon_of(pattern.counts.sum()), pattern.copies.sum(), len(pattern.counts)
+        eps, size, symbols = epsilon or 1 / pattern.counts.sum(), pattern.copies.sum(), len(pattern.counts)
         rarity, penalty = _rarity_and_penalty(pattern, shift, depth)
-        right, wrong = ((1 - epsilon) * 2.0**-rarity * factor + epsilon / symbols for factor in (1, penalty))
-        return finite_middle(pattern) * bounds.smoothed_gap(epsilon, size, symbols) / math.log(right / wrong)
+        right, wrong = ((1 - eps) * 2.0**-rarity * factor + eps / symbols for factor in (1, penalty))
+        return finite_middle(pattern) * bounds.smoothed_gap(eps, size, symbols) / math.log(right / wrong)
 
-    pattern = draw(_crowded_tiers(middle))
+    pattern = drawn.entering_at(middle)
     return _masses(pattern, *_rarity_and_penalty(pattern, shift, depth))
 
 
+def _with_epsilon(drawn: Tiers, shift: int, depth: int | None, epsilon: float) -> dict[str, Any]:
+    return {"sample": _before_smoothing(drawn, shift, depth, epsilon), "epsilon": epsilon}
+
+
 epsilons = st.integers(2, 50).map(lambda k: 2.0 ** (k - 52)) | st.integers(1, 31).map(lambda k: k / 64)
+_MAY_VANISH = unstructured(count_bits=24, copy_bits=30, least=0)
 
-
-@st.composite
-def smoothed_by_any_epsilon(draw: st.DrawFn) -> dict[str, Any]:
-    epsilon = draw(epsilons)
-    return {"sample": draw(unbounded(lambda _: epsilon)), "epsilon": epsilon, "median": draw(medians)}
+SMOOTHED_BY_ANY_EPSILON = st.one_of(
+    st.builds(_with_epsilon, _WORST, _SHIFTS, st.none(), st.integers(-50, -44).map(lambda k: 2.0**k)),
+    st.builds(_with_epsilon, _WORST | _TIERS, _SHIFTS, _DEPTHS, epsilons),
+    st.fixed_dictionaries({"sample": _MAY_VANISH, "epsilon": epsilons}),
+)
+SMOOTHED_BY_ONE_OVER_N = st.one_of(
+    # A deeper penalty would add to L*, and be smoothed away.
+    _WORST.map(lambda drawn: _before_smoothing(drawn, 0, drawn.risk.bit_length(), None)),
+    st.builds(_before_smoothing, _TIERS, _SHIFTS, _DEPTHS, st.none()),
+    _MAY_VANISH,
+)

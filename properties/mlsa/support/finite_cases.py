@@ -1,8 +1,7 @@
 """Strategies of samples for the claims on finite classes. Every number is dyadic, so exact as a float."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -12,20 +11,83 @@ from hypothesis import strategies as st
 
 from verify import mlsa_bounds as bounds
 from verify.reference import mlsa
+from verify.strategies import finite_classes
 
 from .finite_sample import FiniteSample
-from .patterns import Pattern, bit_rows, every_class, ladders, magnitudes, scattered, tiers
+from .patterns import (
+    Middle,
+    Pattern,
+    Patterns,
+    bit_rows,
+    entering_at,
+    every_class,
+    scattered,
+    tiers,
+    worst_tiers,
+)
 
-Patterns = st.SearchStrategy[Pattern]
+Samples = st.SearchStrategy[FiniteSample]
+Cases = st.SearchStrategy[dict[str, Any]]
 
+CONVEX, ZERO_ONE = ("absolute", "square"), ("zero_one",)
 medians = st.sampled_from(["upper", "lower", "midpoint"])
-convex_losses = st.sampled_from(["absolute", "square"])
 tolerances = st.integers(0, 24).map(lambda halves: halves / 2)
 gaps = st.sampled_from([1, 1, 1, 1, 0.5, 2])
 _LABEL_BITS = st.sampled_from([0, 0, -1]) | st.integers(0, 2**20)
 _SPANS = st.sampled_from([1.0, 0.25, 3.0])
-_LOW_LEVELS = st.lists(tolerances.map(lambda t: t + 1), min_size=1, max_size=3, unique=True)
-_IMBALANCES = st.sampled_from([0, 0, 0, 0, 1, -1])
+_EIGHTHS = st.integers(0, 8).map(lambda k: k / 8)
+_ENTRIES = {**dict.fromkeys(CONVEX, _EIGHTHS), "log": st.integers(1, 32).map(lambda k: k / 32)}
+
+
+def _as_sample(table: dict[str, Any], span: float) -> FiniteSample:
+    H, y, loss, times = table["predictions"], table["y"], table["loss"], (table["counts"], table["copies"])
+    if loss in CONVEX:
+        return FiniteSample(loss, span * H, span * y, *times, span)
+    return FiniteSample(loss, H, y, *times, widest_ratio(H) if loss == "log" else 1)
+
+
+def small(*losses: str) -> Samples:
+    """Free tables with risks a few errors apart, where leaving one point out moves the level sets."""
+    sizes = st.integers(2, 8), st.integers(1, 6)
+    tables = [
+        finite_classes(*sizes, loss=loss, entries=_ENTRIES.get(loss), most_count=9, most_copies=9)
+        for loss in losses
+    ]
+    return st.builds(_as_sample, st.one_of(tables), _SPANS)
+
+
+def _labelled(pattern: Pattern, loss: str, label_bits: int, span: float) -> FiniteSample:
+    wrong, counts, copies = pattern
+    y = np.resize(bit_rows([label_bits], 60), len(counts))
+    if loss == "zero_one":
+        return FiniteSample(loss, wrong ^ y, y, counts, copies)
+    return FiniteSample(loss, span * (wrong ^ y), span * y, counts, copies, span)
+
+
+def labelled(losses: tuple[str, ...], patterns: Patterns, labels: Any = _LABEL_BITS) -> Samples:
+    """A wrong prediction is as far from its label as the range allows."""
+    return st.builds(_labelled, patterns, st.sampled_from(losses), labels, _SPANS)
+
+
+def _graded(pattern: Pattern, loss: str, seed: int) -> FiniteSample:
+    """Predictions and labels anywhere in their range."""
+    rows, columns = pattern.wrong.shape
+    values = np.random.default_rng(seed).integers(0, 9, (rows + 1, columns)) / 8
+    # The first hypothesis is often right, so that the least risk can be small.
+    values[0] = np.where(pattern.wrong[0], values[0], values[-1])
+    return FiniteSample(loss, values[:-1], values[-1], pattern.counts, pattern.copies)
+
+
+def either(first: st.SearchStrategy[Any], second: st.SearchStrategy[Any]) -> st.SearchStrategy[Any]:
+    """Each half of the time. `first | second` would favour the one with more branches of its own."""
+    return st.one_of(st.builds(lambda drawn: drawn, each) for each in (first, second))
+
+
+def bounded(losses: tuple[str, ...], patterns: Patterns, count_bits: int = 20) -> Samples:
+    """Samples for a loss in [0, M]: half of the given family, and half with no structure."""
+    loose = scattered(count_bits, copy_bits=6)
+    graded = [st.builds(_graded, loose, st.just(k), st.integers(0, 2**16)) for k in losses if k in CONVEX]
+    return either(labelled(losses, patterns), st.one_of(labelled(losses, loose), *graded))
 
 
 def middle_level(length: float) -> int:
@@ -36,73 +98,43 @@ def finite_middle(pattern: Pattern) -> int:
     return middle_level(bounds.finite_levels(pattern.copies.sum()))
 
 
-def _labelled(draw: st.DrawFn, pattern: Pattern, loss: str) -> FiniteSample:
-    """A wrong prediction is as far from its label as the range allows."""
-    columns = len(pattern.counts)
-    y = bit_rows([draw(_LABEL_BITS)], min(columns, 60))[0]
-    y = np.resize(y, columns)
-    if loss == "zero_one":
-        return FiniteSample(loss, pattern.wrong ^ y, y, pattern.counts, pattern.copies)
-    span = draw(_SPANS)
-    return FiniteSample(loss, span * (pattern.wrong ^ y), span * y, pattern.counts, pattern.copies, span)
+def fixed_middle(_: Pattern) -> int:
+    """That of the grids of `on_any_grid`."""
+    return 16
 
 
-labelled = st.composite(_labelled)
+def contested(losses: tuple[str, ...], middle: Middle, heavy_bits: int = 12) -> tuple[Samples, Samples]:
+    """The worst samples known for a grid with that middle, and samples of every kind."""
+    voters, widest = (9, 9) if losses == ZERO_ONE else (1, 4)
+    worst = labelled(losses, entering_at(middle, worst_tiers(heavy_bits, voters)), labels=st.just(0))
+    return worst, bounded(losses, entering_at(middle, tiers(12, widest)))
 
 
-@st.composite
-def graded(draw: st.DrawFn, loss: str, count_bits: int) -> FiniteSample:
-    """Predictions and labels anywhere in their range."""
-    pattern = draw(scattered(count_bits, copy_bits=6))
-    rows, columns = pattern.wrong.shape
-    values = np.random.default_rng(draw(st.integers(0, 2**16))).integers(0, 9, (rows + 1, columns)) / 8
-    # The first hypothesis is often right, so that the least risk can be small.
-    values[0] = np.where(pattern.wrong[0], values[0], values[-1])
-    return FiniteSample(loss, values[:-1], values[-1], pattern.counts, pattern.copies)
+def on_any_grid(worst: Samples, others: Samples, median: str = "upper") -> Cases:
+    """The arguments of Theorem 3.1. The worst samples go with the `median` that loses most on them, and with
+    grids that have half of their levels on each side of the middle.
+    """
+    grids = st.lists(st.integers(2, 64).map(lambda halves: halves / 2), min_size=1, max_size=7, unique=True)
+    split = st.lists(st.integers(1, 14), min_size=1, max_size=3, unique=True).map(
+        lambda low: sorted([*low, *(32 - t for t in low)])
+    )
+    return st.one_of(
+        st.fixed_dictionaries({"sample": worst, "grid": split, "gap": st.just(1), "median": st.just(median)}),
+        st.fixed_dictionaries(
+            {
+                "sample": either(worst, others),
+                "grid": split | grids.map(sorted),
+                "gap": gaps,
+                "median": medians,
+            }
+        ),
+    )
 
 
-@st.composite
-def bounded(
-    draw: st.DrawFn, losses: st.SearchStrategy[str], patterns: Patterns, count_bits: int = 20
-) -> FiniteSample:
-    """Samples for a loss in [0, M]: mostly of the given family, and some with no structure."""
-    return _bounded(draw, draw(losses), patterns, count_bits)
-
-
-def _bounded(draw: st.DrawFn, loss: str, patterns: Patterns, count_bits: int) -> FiniteSample:
-    family = draw(st.integers(0, 6))
-    if family == 0 and loss != "zero_one":
-        return draw(graded(loss, count_bits))
-    return _labelled(draw, draw(scattered(count_bits, copy_bits=6) if family <= 1 else patterns), loss)
-
-
-def small(losses: st.SearchStrategy[str]) -> st.SearchStrategy[FiniteSample]:
-    """Risks a few errors apart, where leaving one point out moves the level sets."""
-    return bounded(losses, scattered(count_bits=1, copy_bits=2), count_bits=1)
-
-
-def split_grid(draw: st.DrawFn) -> tuple[list[float], float]:
-    """A grid with a lower and an upper half, some way apart, and the tolerance midway between them."""
-    low = draw(_LOW_LEVELS)
-    start = max(low) + draw(st.integers(1, 16))
-    high = [start + k for k in range(max(0, len(low) + draw(_IMBALANCES)))]
-    return sorted(low) + high, (max(low) + start) / 2
-
-
-@st.composite
-def on_any_grid(draw: st.DrawFn, losses: st.SearchStrategy[str]) -> dict[str, Any]:
-    """The arguments of Theorem 3.1."""
-    grid, middle = split_grid(draw)
-    loss = draw(losses)
-    family = tiers(lambda _: middle, copy_bits=12, widest=6 if loss == "zero_one" else 2)
-    sample = _bounded(draw, loss, family, count_bits=20)
-    return {"sample": sample, "grid": grid, "gap": draw(gaps), "median": draw(medians)}
-
-
-def at_one_level(losses: st.SearchStrategy[str]) -> dict[str, st.SearchStrategy[Any]]:
+def at_one_level(losses: tuple[str, ...]) -> dict[str, st.SearchStrategy[Any]]:
     """The arguments of Proposition 3.1."""
-    family = tiers(lambda _: 16, copy_bits=6, widest=4)
-    return {"sample": bounded(losses, family), "t": tolerances.map(lambda t: t + 0.5), "gap": gaps}
+    t = tolerances.map(lambda t: t + 0.5)
+    return {"sample": either(*contested(losses, lambda _: 8)), "t": t, "gap": gaps}
 
 
 def projected(pattern: Pattern) -> Pattern:
@@ -110,57 +142,36 @@ def projected(pattern: Pattern) -> Pattern:
     return Pattern(wrong, pattern.counts, np.ones(len(wrong), int))
 
 
-def _dimension(patterns: np.ndarray) -> int:
+def dimension(patterns: np.ndarray) -> int:
     return max(1, mlsa.vc_dimension(patterns))
 
 
 def vc_middle(pattern: Pattern) -> int:
-    return middle_level(bounds.vc_levels(_dimension(pattern.wrong), pattern.counts.sum()))
+    return middle_level(bounds.vc_levels(dimension(pattern.wrong), pattern.counts.sum()))
 
 
-@st.composite
-def geometric(draw: st.DrawFn, count_bits: int) -> tuple[np.ndarray, int, np.ndarray]:
-    """A familiar class projected on a few lattice points: its patterns, its dimension, and counts."""
-    cells = draw(st.lists(st.integers(0, 24), min_size=2, max_size=6, unique=True))
-    X = np.array([divmod(cell, 5) for cell in cells])
-    families: list[tuple[Callable[[Any], np.ndarray], Any, int]] = [
-        (mlsa.thresholds, cells, 1),
-        (mlsa.intervals, cells, 2),
-        (mlsa.stumps, X, 3),
-        (mlsa.halfplanes, X, 3),
-        (mlsa.rectangles, X, 4),
-    ]
-    project, points, d = families[draw(st.integers(0, len(families) - 1))]
-    return project(points).astype(bool), d, np.array([draw(magnitudes(count_bits)) for _ in cells])
+def with_dimension(sample: FiniteSample, spare: int = 0) -> dict[str, Any]:
+    """On the whole space, a class may have a larger VC dimension than on the sample."""
+    return {"sample": sample, "d": dimension(sample.H) + spare}
 
 
-@st.composite
-def vc_classes(draw: st.DrawFn, patterns: Patterns, count_bits: int = 24) -> dict[str, Any]:
-    """A sample under the 0-1 loss, with the class's VC dimension."""
-    family = draw(st.integers(0, 5))
-    if family == 0:
-        H, d, counts = draw(geometric(count_bits))
-        noise = bit_rows([draw(_LABEL_BITS)], len(counts))[0]
-        y = H[draw(st.integers(0, len(H) - 1))] ^ noise
-        return {"sample": FiniteSample("zero_one", H, y, counts, np.ones(len(H), int)), "d": d}
-    sample = _labelled(
-        draw, projected(draw(scattered(count_bits, 0) if family == 1 else patterns)), "zero_one"
+def _enlarged(pattern: Pattern, members: int) -> Pattern:
+    """Each set bit of `members` adds one of the 64 patterns on six points."""
+    more = bit_rows([k for k in range(64) if members >> k & 1] or [0], len(pattern.counts))
+    return pattern._replace(wrong=np.r_[pattern.wrong, more])
+
+
+def vc_classes(patterns: Patterns, count_bits: int = 24) -> Cases:
+    """A sample under the 0-1 loss and a VC dimension: of the given family, or any on up to six points."""
+    loose = scattered(count_bits, 0)
+    any_class = loose | st.builds(_enlarged, loose, st.integers(0, 2**64 - 1))
+    return st.one_of(
+        st.builds(with_dimension, labelled(ZERO_ONE, patterns.map(projected))),
+        st.builds(with_dimension, labelled(ZERO_ONE, any_class.map(projected)), st.integers(0, 2)),
     )
-    return {"sample": sample, "d": _dimension(sample.H)}
 
 
-@st.composite
-def unprojected_classes(draw: st.DrawFn) -> dict[str, Any]:
-    """VC classes in which any number of members may share a pattern."""
-    if draw(st.booleans()):
-        sample = _labelled(draw, draw(ladders()), "zero_one")
-        return {"sample": sample, "d": _dimension(sample.H)}
-    case = draw(vc_classes(scattered(count_bits=2, copy_bits=0), count_bits=2))
-    copies = np.array([draw(magnitudes(20)) for _ in case["sample"].H])
-    return {**case, "sample": replace(case["sample"], copies=copies)}
-
-
-def with_median(cases: st.SearchStrategy[dict[str, Any]]) -> st.SearchStrategy[dict[str, Any]]:
+def with_median(cases: Cases) -> Cases:
     return st.builds(lambda case, median: {**case, "median": median}, cases, medians)
 
 

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from hypothesis import assume
-from hypothesis import strategies as st
 
 from verify import Relation, at_most, claim, ratio, shrunk, statement
 from verify import mlsa_bounds as bounds
 
 from ..proposition_3_1 import CONDITIONS, NOT_NEGATIVE
-from ..support.density_cases import densities_on_any_grid
-from ..support.finite_cases import convex_losses, on_any_grid
+from ..support.density_cases import contested_densities
+from ..support.finite_cases import CONVEX, ZERO_ONE, contested, fixed_middle, on_any_grid
 from ..support.finite_sample import FiniteSample
 from ..support.growth import least_growth
 from ..support.oracle import IGNORES_LABELS, MEDIAN_READING
@@ -26,7 +25,9 @@ statement(
 
 
 LATEX = r"\mathrm{LOO}_S(\{\hat y_i\})\le\frac{%sC_g}{(2\rho-1)n}\bigl(\min_h L_S(h)+t_{\max}+\Delta\bigr)"
-MEANS, VOTES = on_any_grid(convex_losses), on_any_grid(st.just("zero_one"))
+MEANS = on_any_grid(*contested(CONVEX, fixed_middle))
+VOTES = on_any_grid(*contested(ZERO_ONE, fixed_middle))
+DENSITIES = on_any_grid(*contested_densities(fixed_middle), median="lower")
 
 
 def growth_parameters(sample: FiniteSample, grid: list[Any], gap: Any) -> list[tuple[Any, Any]]:
@@ -58,8 +59,7 @@ def conclusion(
 @claim(
     "mlsa/theorem-3.1",
     given=MEANS,
-    effort=4,
-    controls=[shrunk(0.9), IGNORES_LABELS],
+    controls=[shrunk(0.99), IGNORES_LABELS],
     conditions=[*CONDITIONS, MEDIAN_READING],
     uses=["mlsa/proposition-3.1", "mlsa/theorem-3.1/half-the-levels", "mlsa/theorem-3.1/good-levels"],
     latex=LATEX % "2",
@@ -74,9 +74,8 @@ def theorem(sample: FiniteSample, grid: list[Any], gap: Any, median: str, *, bli
 
 @claim(
     "mlsa/theorem-3.1/log-loss",
-    given=densities_on_any_grid(),
-    effort=2.5,
-    controls=[shrunk(0.6), IGNORES_LABELS],
+    given=DENSITIES,
+    controls=[shrunk(0.79), IGNORES_LABELS],
     conditions=[
         NOT_NEGATIVE,
         "Tried with the counting measure, and the mean of mass functions.",

@@ -10,11 +10,10 @@ from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, integers, reals, symbolic_claim
 
 from ..support.arithmetic import COUNT, POSITIVE, RISK, from_theorem
-from ..support.density_cases import densities_on_any_grid
 from ..support.finite_sample import FiniteSample
 from ..support.oracle import IGNORES_LABELS, MEDIAN_READING
 from ..support.our_formulas import NOT_IN_THE_PAPER, VOTE_FACTOR, with_factor_rho
-from . import MEANS, VOTES, conclusion
+from . import DENSITIES, MEANS, VOTES, conclusion
 
 LATEX = r"\mathrm{LOO}_S(\{\hat y_i\})\le\frac{%s\rho\,C_g}{(2\rho-1)n}\bigl(L^*+t_{\max}+\Delta\bigr)"
 
@@ -22,9 +21,8 @@ LATEX = r"\mathrm{LOO}_S(\{\hat y_i\})\le\frac{%s\rho\,C_g}{(2\rho-1)n}\bigl(L^*
 @claim(
     "mlsa/theorem-3.1/factor-rho",
     given=MEANS,
-    effort=4,
     role="ours",
-    controls=[shrunk(0.9), IGNORES_LABELS],
+    controls=[shrunk(0.99), IGNORES_LABELS],
     conditions=[NOT_IN_THE_PAPER, "The mean under square or absolute loss stands for Agg.", MEDIAN_READING],
     uses=[
         "mlsa/proposition-3.1",
@@ -54,9 +52,8 @@ def _with_a_bad_level(case: dict[str, Any]) -> dict[str, Any]:
 @claim(
     "mlsa/theorem-3.1/factor-rho/some-levels-bad",
     given=MEANS | MEANS.map(_with_a_bad_level),
-    effort=3,
     role="ours",
-    controls=[shrunk(0.6)],
+    controls=[shrunk(0.79)],
     conditions=[NOT_IN_THE_PAPER, MEDIAN_READING],
     latex=LATEX % "2",
 )
@@ -72,10 +69,9 @@ def some_levels_bad(sample: FiniteSample, grid: list[Any], gap: Any, median: str
 
 @claim(
     "mlsa/theorem-3.1/factor-rho/log-loss",
-    given=densities_on_any_grid(),
-    effort=3,
+    given=DENSITIES,
     role="ours",
-    controls=[shrunk(0.6), IGNORES_LABELS],
+    controls=[shrunk(0.79), IGNORES_LABELS],
     conditions=[NOT_IN_THE_PAPER, "Tried with the mean of mass functions.", MEDIAN_READING],
     uses=["mlsa/theorem-3.1/log-loss", "mlsa/theorem-3.1/factor-rho/arithmetic"],
     latex=LATEX % "2",
@@ -91,9 +87,8 @@ def for_log_loss(
 @claim(
     "mlsa/theorem-3.1/factor-rho/majority-vote",
     given=VOTES,
-    effort=3,
     role="ours",
-    controls=[shrunk(0.6), control("no factor 2", kappa=1)],
+    controls=[shrunk(0.87), control("no factor 2", kappa=1)],
     conditions=[NOT_IN_THE_PAPER, MEDIAN_READING],
     uses=[
         "mlsa/proposition-3.1/majority-vote/repaired",

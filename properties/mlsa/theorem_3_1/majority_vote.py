@@ -14,7 +14,6 @@ from . import LATEX, VOTES, conclusion
 @claim(
     "mlsa/theorem-3.1/majority-vote",
     given=VOTES,
-    effort=2,
     role="reading",
     expect="refuted",
     uses=["mlsa/proposition-3.1/majority-vote"],
@@ -40,9 +39,8 @@ def for_the_vote(sample: FiniteSample, grid: list[Any], gap: Any, median: str) -
 @claim(
     "mlsa/theorem-3.1/majority-vote/repaired",
     given=VOTES,
-    effort=3.5,
     repairs="mlsa/theorem-3.1/majority-vote",
-    controls=[shrunk(0.6), shrunk(0.5)],
+    controls=[shrunk(0.9), shrunk(0.86)],
     uses=["mlsa/proposition-3.1/majority-vote/repaired"],
     latex=LATEX % "4",
 )

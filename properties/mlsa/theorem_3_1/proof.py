@@ -33,7 +33,6 @@ def _minimisers(levels: list[int]) -> list[Any]:
     "mlsa/theorem-3.1/median-halves",
     given={"levels": st.lists(st.integers(0, 6), min_size=1, max_size=9)},
     role="step",
-    effort=0.3,
     controls=[
         shrunk(0.99, only="at or below"),
         shrunk(0.99, only="at or above"),
@@ -112,7 +111,7 @@ def sum_over_levels(K: Any, good: Any, t: Any, best: Any, t_max: Any, gap: Any, 
     "mlsa/theorem-3.1/good-levels",
     given=MEANS,
     role="step",
-    controls=[shrunk(0.9)],
+    controls=[shrunk(0.91)],
     latex=r"(\rho-\tfrac12)|\mathcal T|\sum_i\epsilon_i\le\sum_i\sum_{t\in G}\ell(\hat y_{t,i},y_i)"
     r"\le|\mathcal T|C_g(\min_h L_S(h)+t_{\max}+\Delta)",
 )
