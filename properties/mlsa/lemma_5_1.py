@@ -22,14 +22,12 @@ statement(
 )
 
 
-CLASSES = {"sample": bounded(CONVEX, ladders(), count_bits=1)}
-
 GIVEN = {"s": COUNT, "size": CLASS_SIZE}
 
 
 @claim(
     "mlsa/lemma-5.1",
-    given=CLASSES,
+    given={"sample": bounded(CONVEX, ladders(), count_bits=1)},
     controls=[shrunk(0.86)],
     conditions=[GRID_READING, FAMILY_READING, "The other half of Assumption 3.2 is Lemma D.1."],
     uses=["mlsa/lemma-d.1", "mlsa/lemma-5.1/doubling"],
@@ -47,7 +45,7 @@ def lemma(sample: FiniteSample) -> Relation:
 
 @claim(
     "mlsa/lemma-5.1/doubling",
-    given=CLASSES,
+    given={"sample": bounded(CONVEX, ladders() | ladders(tallest=1), count_bits=1)},
     role="step",
     controls=[shrunk(0.62)],
     latex=r"2^{\lceil s/2\rceil}\le\mu(\mathcal H_{t_s+M})",

@@ -23,12 +23,9 @@ statement(
 )
 
 
-CLASSES = {"sample": densities(ladders(), count_bits=1)}
-
-
 @claim(
     "mlsa/lemma-6.1",
-    given=CLASSES,
+    given={"sample": densities(ladders(), count_bits=1)},
     controls=[shrunk(0.86)],
     conditions=[GRID_READING, FAMILY_READING, "The other half of Assumption 3.2 is Lemma F.1."],
     uses=["mlsa/lemma-f.1", "mlsa/lemma-6.1/doubling"],
@@ -44,7 +41,7 @@ def lemma(sample: FiniteSample) -> Relation:
 
 @claim(
     "mlsa/lemma-6.1/doubling",
-    given=CLASSES,
+    given={"sample": densities(ladders() | ladders(tallest=1), count_bits=1)},
     role="step",
     controls=[shrunk(0.62)],
     latex=r"2^{\lceil s/2\rceil}\le\mu(\mathcal P_{t_s+M})",

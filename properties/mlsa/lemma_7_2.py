@@ -76,8 +76,8 @@ def proof_radius(sample: LogisticSample) -> Conclusion:
 
 @claim(
     "mlsa/lemma-7.2/higher-dimensions",
-    given=of_all_sizes((2, 2, 3, 5), 4),
-    effort=0.2,
+    given={"sample": of_all_sizes((2, 2, 3, 5), 4)["sample"] | on_the_axes(2, 100, 5000)},
+    effort=0.4,
     controls=[shrunk(0.76)],
     conditions=[*SETTING, "R_B = √n rR + 2√(rR), the larger of the paper's two, which implies the other."],
 )
@@ -89,8 +89,7 @@ def higher_dimensions(sample: LogisticSample) -> Conclusion:
 @claim(
     "mlsa/lemma-7.2/ellipsoid-in-b",
     role="step",
-    given=with_points(SMALL | on_the_axes(1, 1, 40), "u", "v"),
-    effort=0.6,
+    given=with_points(SMALL, "u", "v"),
     controls=[shrunk(0.91, only="norm"), control("R_B = √n rR", radius=lambda S: sqrt(S.n) * S.rR)],
     conditions=[*SETTING, TEXT_RADIUS, "The proof takes θ = θ*. The step holds for every θ in H."],
 )

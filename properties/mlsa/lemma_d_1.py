@@ -24,7 +24,7 @@ samples = small("zero_one", "absolute", "square")
 @claim(
     "mlsa/lemma-d.1",
     given={"sample": samples, "t": st.integers(0, 8) | st.integers(0, 512).map(lambda k: k / 64)},
-    effort=0.25,
+    effort=0.4,
     controls=[control("a gap of 3/4 of the bound on the loss", gap=Fraction(3, 4))],
     conditions=["Reading: H_t is empty for t < 0."],
     uses=["mlsa/lemma-d.1/eq-7"],

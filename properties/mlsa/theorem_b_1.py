@@ -38,7 +38,7 @@ def printed_bound(residual_sum: Any, m: Any, rank: int) -> Any:
 @claim(
     "mlsa/theorem-b.1",
     given=REGRESSIONS,
-    effort=0.2,
+    effort=0.4,
     controls=[
         control("1.5 times the residuals", bound=lambda rss, m, rank: 3 * rss / 2 + 2 * m**2 * rank),
         control("1.5 m² rank(A)", bound=lambda rss, m, rank: 2 * rss + Fraction(3, 2) * m**2 * rank),
@@ -131,7 +131,7 @@ def constant_2(residual: Any, y: Any, m: Any, h: Any) -> Relation:
     "mlsa/theorem-b.1/each-point",
     role="step",
     given=REGRESSIONS,
-    effort=0.2,
+    effort=0.4,
     controls=[shrunk(0.9)],
     uses=["mlsa/theorem-b.1/residual", "mlsa/lemma-b.2"],
 )
@@ -146,7 +146,6 @@ def each_point(X: Matrix, y: list[Any], m: Any) -> Conclusion:
     "mlsa/theorem-b.1/trace",
     role="step",
     given={"X": DESIGNS},
-    effort=0.2,
     controls=[control("min(n, d) for the rank", full=True)],
 )
 def trace(X: Matrix, *, full: bool = False) -> Conclusion:

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 
 from verify import Relation, claim, control, equal, finding
 
-from ..support.density_cases import cyclic_shifts
+from ..support.density_cases import unstructured, with_ratio
 from ..support.finite_cases import medians
 from ..support.finite_sample import FiniteSample
 from ..support.growth import finite_grid
+
+TRAINING = unstructured(count_bits=4, copy_bits=0).map(with_ratio)
 
 
 def _total_mass(training: FiniteSample, grid: Any, median: str, occurrences: int = 1) -> Relation:
@@ -29,7 +31,7 @@ def _total_mass(training: FiniteSample, grid: Any, median: str, occurrences: int
 
 @claim(
     "mlsa/corollary-6.1/total-mass",
-    given={"sample": cyclic_shifts(), "median": medians},
+    given={"sample": TRAINING, "median": medians},
     role="reading",
     expect="refuted",
     latex=r"\sum_{x\in\mathcal X}\hat p(x)=1",
@@ -49,7 +51,7 @@ def total_mass(sample: FiniteSample, median: str) -> Relation:
 
 @claim(
     "mlsa/corollary-6.1/total-mass/repaired",
-    given={"sample": cyclic_shifts(), "t": st.integers(0, 20)},
+    given={"sample": TRAINING, "t": st.integers(0, 20)},
     repairs="mlsa/corollary-6.1/total-mass",
     controls=[control("the held-out point stays in the sample", occurrences=2)],
     latex=r"\sum_{x\in\mathcal X}\hat p_t(x)=1",

@@ -200,7 +200,7 @@ def beats_guessing(
     given={
         "sample": samples((2, 2, 3), (3, 5), (0, 1.5)) | samples((2, 3), (5, 6), (1, 1.5), separable=True)
     },
-    effort=0.2,
+    effort=0.3,
     controls=[shrunk(0.113), control("always predict 1/2", blind=True)],
     conditions=[*SETTING, GRID, ANY_MEDIAN, "The lower one is taken, as it loses most."],
     uses=USES,

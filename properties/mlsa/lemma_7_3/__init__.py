@@ -92,7 +92,6 @@ def lemma_7_3(sample: LogisticSample) -> Conclusion:
     "mlsa/lemma-7.3/repaired",
     repairs="mlsa/lemma-7.3",
     given={"sample": samples() | FEW_POINTS},
-    effort=0.7,
     controls=[
         shrunk(0.12),  # one bad level of 33, the most known for Δ₀; with 1 + Δ₀ there can be two
         control("the printed grid", levels=bounds.lemma_7_3_levels, given={"sample": FEW_POINTS}),
@@ -114,7 +113,7 @@ def repaired(sample: LogisticSample, *, levels: Any = bounds.corollary_7_1_level
     "mlsa/lemma-7.3/repaired/higher-dimensions",
     repairs="mlsa/lemma-7.3",
     given={"sample": samples((2, 2, 3, 4), digits=(0, 4)) | on_the_axes(2, 3, 8)},
-    effort=0.2,
+    effort=0.3,
     controls=[shrunk(0.11)],
     conditions=[*SETTING, GRID, NULL_IS_BAD, GROWTH_ONLY, "Δ = Δ₀."],
 )

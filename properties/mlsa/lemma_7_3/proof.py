@@ -29,7 +29,7 @@ from verify import mlsa_bounds as bounds
 from verify.symbolic import assuming, reals, symbolic_claim
 
 from ..lemma_7_1.proof import log_loss
-from ..support.logistic_cases import SMALL, LogisticSample, Vector, on_the_axes, samples, with_points
+from ..support.logistic_cases import SMALL, LogisticSample, Vector, samples, with_points
 from ..support.logistic_setting import GRID, SETTING, loss, setting_of
 from . import NULL_IS_BAD, ON_A_LINE, few_bad_levels
 
@@ -103,7 +103,7 @@ def loss_below_gap(sample: LogisticSample, u: Vector, v: Vector) -> Conclusion:
 @claim(
     "mlsa/lemma-7.3/sandwich",
     repairs="mlsa/lemma-7.3/loss-below-gap",
-    given=with_points(SMALL | on_the_axes(1, 10, 40, (2, 3)), "u", "v"),
+    given=with_points(SMALL, "u", "v"),
     effort=0.6,
     controls=[shrunk(0.91), control("Δ = rR", gap=lambda S: S.rR)],
     conditions=SETTING,

@@ -33,7 +33,7 @@ def _masses(pattern: Pattern, rarity: int, penalty: float) -> FiniteSample:
     return FiniteSample("log", P, None, np.append(pattern.counts, 0), pattern.copies)
 
 
-def _with_ratio(sample: FiniteSample) -> FiniteSample:
+def with_ratio(sample: FiniteSample) -> FiniteSample:
     return replace(sample, span=widest_ratio(sample.H))
 
 
@@ -44,7 +44,9 @@ def unstructured(draw: st.DrawFn, count_bits: int, copy_bits: int, least: int = 
     bits = draw(st.integers(3, 30))
     rows = []
     for _ in range(draw(st.integers(2, 5))):
-        row = [min(draw(magnitudes(bits)) - 1 + least, 2**bits // symbols) for _ in range(symbols)]
+        row = [
+            min(draw(magnitudes(bits)) - 1 + least, (2**bits - 1) // (symbols - 1)) for _ in range(symbols)
+        ]
         row[draw(st.integers(0, symbols - 1))] += 2**bits - sum(row)
         rows.append(row)
     counts = [draw(magnitudes(count_bits))] + [
@@ -55,12 +57,12 @@ def unstructured(draw: st.DrawFn, count_bits: int, copy_bits: int, least: int = 
 
 
 def _penalised(pattern: Pattern, shift: int = 0, depth: int | None = None) -> FiniteSample:
-    return _with_ratio(_masses(pattern, *_rarity_and_penalty(pattern, shift, depth)))
+    return with_ratio(_masses(pattern, *_rarity_and_penalty(pattern, shift, depth)))
 
 
 def densities(patterns: Patterns, count_bits: int = 24) -> Samples:
     """Mass functions with a bounded likelihood ratio: half of the given family, and half unstructured."""
-    loose = unstructured(count_bits, copy_bits=30).map(_with_ratio)
+    loose = unstructured(count_bits, copy_bits=30).map(with_ratio)
     return st.builds(_penalised, patterns, _SHIFTS, _DEPTHS) | loose
 
 
@@ -81,16 +83,6 @@ def _rarity_and_penalty(pattern: Pattern, shift: int, depth: int | None) -> tupl
 
 
 @st.composite
-def cyclic_shifts(draw: st.DrawFn) -> FiniteSample:
-    """The rotations of one mass function, some symbols apart in risk."""
-    weights = draw(st.lists(st.integers(1, 6), min_size=2, max_size=3).filter(lambda drawn: sum(drawn) < 16))
-    row = np.array([16 - sum(weights), *weights]) / 16
-    P = np.array([np.roll(row, shift) for shift in range(len(row))])
-    counts = [draw(st.integers(1, 20))] + [draw(st.integers(0, 12)) for _ in weights]
-    return _with_ratio(FiniteSample("log", P, None, np.array(counts), np.ones(len(P), int)))
-
-
-@st.composite
 def point_masses(draw: st.DrawFn) -> FiniteSample:
     """Mass functions that each sit on a symbol of their own, so that smoothing gives little mass back."""
     symbols = draw(st.integers(2, 16))
@@ -101,7 +93,7 @@ def point_masses(draw: st.DrawFn) -> FiniteSample:
 @st.composite
 def on_cells(draw: st.DrawFn) -> dict[str, Any]:
     """Densities that are constant on cells of a drawn length, so that they may exceed 1."""
-    sample = _with_ratio(draw(unstructured(count_bits=16, copy_bits=0)))
+    sample = with_ratio(draw(unstructured(count_bits=16, copy_bits=0)))
     H, cell = np.unique(sample.H, axis=0), 2.0 ** draw(st.integers(-8, 1))
     sample = replace(sample, H=H / cell, copies=sample.copies[: len(H)])
     return {"sample": sample, "cell": cell, "median": draw(medians)}

@@ -50,8 +50,9 @@ def small(*losses: str) -> Samples:
     """Free tables with risks a few errors apart, where leaving one point out moves the level sets."""
     sizes = st.integers(2, 8), st.integers(1, 6)
     tables = [
-        finite_classes(*sizes, loss=loss, entries=_ENTRIES.get(loss), most_count=9, most_copies=9)
+        finite_classes(*sizes, loss=loss, entries=_ENTRIES.get(loss), most_count=most, most_copies=9)
         for loss in losses
+        for most in (2, 9)
     ]
     return st.builds(_as_sample, st.one_of(tables), _SPANS)
 

@@ -87,11 +87,9 @@ def _on_the_axes(d: int, copies: int, length: Fraction, nrR: Fraction) -> Logist
     return LogisticSample(X, (1,) * d, (copies,) * d, nrR / (d * copies), Fraction(1))
 
 
-def on_the_axes(
-    d: int, fewest: int, most: int, products: tuple[float, float] = (0.4, 0.8)
-) -> st.SearchStrategy[LogisticSample]:
-    """Positive points on each axis, so that the risk falls all the way across H. nrR is 10^products."""
-    return st.builds(_on_the_axes, st.just(d), st.integers(fewest, most), scales(-0.05, 0), scales(*products))
+def on_the_axes(d: int, fewest: int, most: int) -> st.SearchStrategy[LogisticSample]:
+    """Positive points on each axis, so that the risk falls all the way across H, with nrR near 4."""
+    return st.builds(_on_the_axes, st.just(d), st.integers(fewest, most), scales(-0.05, 0), scales(0.4, 0.8))
 
 
 @st.composite

@@ -131,13 +131,15 @@ def _ladder(rungs: int, spacing: int = 2, first: int = 1, quarters: int = 4, ext
     return Pattern(np.tri(rungs + 1, rungs, -1, dtype=bool), np.full(rungs, spacing), np.array(copies))
 
 
-def ladders() -> Patterns:
+def ladders(tallest: int = 50) -> Patterns:
     """Ever more hypotheses at evenly spaced risks, so that many level sets grow by about a given factor.
 
     In half of them that factor is just over 2 at every level, which is the worst case.
     """
     shape = st.integers(1, 3), st.integers(1, 2), st.integers(3, 6), st.integers(0, 2)
-    return st.builds(_ladder, st.integers(1, 50)) | st.builds(_ladder, st.integers(1, 24), *shape)
+    return st.builds(_ladder, st.integers(1, tallest)) | st.builds(
+        _ladder, st.integers(1, min(tallest, 24)), *shape
+    )
 
 
 def _tree(depth: int, second: int = 2, quarters: int = 8, extra: int = 1) -> Pattern:
