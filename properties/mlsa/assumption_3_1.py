@@ -9,6 +9,7 @@ from hypothesis import assume
 
 from verify import Relation, at_most, claim, control, enumerated, number, ratio, shrunk, statement
 
+from .support.density_cases import small_densities
 from .support.finite_cases import CONVEX, small
 from .support.finite_sample import FiniteSample
 
@@ -34,7 +35,7 @@ def _stability(sample: FiniteSample, aggregate: np.ndarray) -> Relation:
 
 @claim(
     "mlsa/assumption-3.1/mean",
-    given={"sample": small(*CONVEX, "log")},
+    given={"sample": small(*CONVEX) | small_densities()},
     effort=0.25,
     controls=[shrunk(0.99), control("equal predictions count once", as_set=True)],
     conditions=["Reading: the aggregated values are a multiset.", "Square, absolute and log loss are tried."],

@@ -10,8 +10,7 @@ from verify import mlsa_bounds as bounds
 from verify.mlsa_bounds import vc_levels
 from verify.symbolic import assuming, integers, symbolic_claim
 
-from .sauer import CLASSES as ANY_PATTERNS
-from .sauer import exponential_bound, few_patterns
+from .sauer import ANY_PATTERNS, exponential_bound, few_patterns
 from .support.arithmetic import COUNT, VC, mostly_good
 from .support.finite_cases import ZERO_ONE, bounded, vc_classes, with_dimension
 from .support.finite_sample import FiniteSample

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from hypothesis import strategies as st
+
 from verify import Conclusion, Relation, at_most, claim, control, equal, log, maximum, shrunk, sqrt, statement
 from verify import mlsa_bounds as bounds
 from verify.symbolic import integers, reals, symbolic_claim
@@ -22,13 +24,13 @@ TEXT_RADIUS = "R_B = √n rR + √(rR), as Section 7 defines it."
 U = reals(0, name="nrR")
 
 
-def of_all_sizes(dimensions: tuple[int, ...], digits: float) -> dict[str, Any]:
+def of_all_sizes(dimensions: tuple[int, ...], digits: float) -> st.SearchStrategy[LogisticSample]:
     """The bound is tightest where it bends, at nrR = 4, for a risk that falls all the way across H."""
     bend = samples(dimensions, (1, digits), (0.3, 0.9), over_n=True, separable=True)
-    return {"sample": samples(dimensions, (0, digits)) | samples(dimensions, (0, digits), over_n=True) | bend}
+    return samples(dimensions, (0, digits)) | samples(dimensions, (0, digits), over_n=True) | bend
 
 
-ON_A_LINE = of_all_sizes((1,), 6)
+ON_A_LINE = {"sample": of_all_sizes((1,), 6)}
 
 
 def without_the_twos(d: Any, n: Any, r: Any, R: Any) -> Any:
@@ -76,8 +78,8 @@ def proof_radius(sample: LogisticSample) -> Conclusion:
 
 @claim(
     "mlsa/lemma-7.2/higher-dimensions",
-    given={"sample": of_all_sizes((2, 2, 3, 5), 4)["sample"] | on_the_axes(2, 100, 5000)},
-    effort=0.4,
+    given={"sample": of_all_sizes((2, 2, 3, 5), 4) | on_the_axes((1000, 10000), (1, 2))},
+    effort=0.3,
     controls=[shrunk(0.76)],
     conditions=[*SETTING, "R_B = √n rR + 2√(rR), the larger of the paper's two, which implies the other."],
 )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from verify import Conclusion, at_most, claim, control, shrunk, statement
 
-from .support.finite_cases import small
+from .support.density_cases import small_densities
 from .support.finite_sample import FiniteSample
 from .support.growth import sandwich
 
@@ -20,13 +20,13 @@ statement(
 )
 
 
-samples = small("log")
+samples = small_densities()
 
 
 @claim(
     "mlsa/lemma-f.1",
     given={"sample": samples, "t": st.integers(0, 6) | st.integers(0, 24).map(lambda k: k / 4)},
-    effort=0.25,
+    effort=0.4,
     controls=[control("a gap of 3M/4", gap=Fraction(3, 4))],
     conditions=["Reading: P_t is empty for t < 0.", "Every density is positive, so that the ratios exist."],
     uses=["mlsa/lemma-f.1/least-risks"],

@@ -30,7 +30,7 @@ def _ball(points: int, radius: int, centre: int) -> np.ndarray:
 
 _POINTS = st.integers(1, 7)
 # Patterns on the sample, and a dimension that the class may have on the whole space.
-CLASSES = st.builds(
+ANY_PATTERNS = st.builds(
     lambda H, spare: {"H": H, "d": dimension(H) + spare},
     matrices(st.integers(1, 20), _POINTS, entries=st.integers(0, 1)).map(lambda table: table == 1)
     | st.builds(_ball, _POINTS, _POINTS, st.integers(0, 127)),
@@ -53,7 +53,7 @@ def few_patterns(H: np.ndarray, d: int, bound: Callable[[int, int], Any]) -> Rel
 
 @claim(
     "mlsa/sauer",
-    given=CLASSES,
+    given=ANY_PATTERNS,
     effort=0.25,
     controls=[shrunk(0.99), control("the sum stops at d - 1", most=lambda n, d: _binomial_sum(n, d - 1))],
     conditions=["1 <= d <= n."],

@@ -36,7 +36,7 @@ REPAIRED_PROOF = [
 
 FEW_POINTS = samples(digits=(0, 1), margins=(-0.3, 0.1), over_n=True)
 # Bad levels are densest where the grid is shortest.
-ON_A_LINE = {"sample": samples() | on_the_axes(1, 8, 40)}
+ON_A_LINE = {"sample": samples() | on_the_axes((8, 40))}
 
 
 def bad_levels(S: LogisticSetting, gap: Any, size: int) -> Any:
@@ -112,7 +112,7 @@ def repaired(sample: LogisticSample, *, levels: Any = bounds.corollary_7_1_level
 @claim(
     "mlsa/lemma-7.3/repaired/higher-dimensions",
     repairs="mlsa/lemma-7.3",
-    given={"sample": samples((2, 2, 3, 4), digits=(0, 4)) | on_the_axes(2, 3, 8)},
+    given={"sample": samples((2, 2, 3, 4), digits=(0, 4)) | on_the_axes((3, 8), (3, 8))},
     effort=0.3,
     controls=[shrunk(0.11)],
     conditions=[*SETTING, GRID, NULL_IS_BAD, GROWTH_ONLY, "Δ = Δ₀."],

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from verify import mlsa_bounds as bounds
 
-from .finite_cases import Samples, finite_middle, medians, widest_ratio
+from .finite_cases import Samples, finite_middle, medians, small, widest_ratio
 from .finite_sample import FiniteSample
 from .patterns import Middle, Pattern, Patterns, Tiers, entering_at, magnitudes, tiers, worst_tiers
 
@@ -54,6 +54,11 @@ def unstructured(draw: st.DrawFn, count_bits: int, copy_bits: int, least: int = 
     ]
     copies = [draw(magnitudes(copy_bits)) if copy_bits else 1 for _ in rows]
     return FiniteSample("log", np.array(rows) / 2**bits, None, np.array(counts), np.array(copies))
+
+
+def small_densities() -> Samples:
+    """Free tables of positive numbers, and mass functions whose ratios may be huge or near 1."""
+    return small("log") | unstructured(count_bits=1, copy_bits=2).map(with_ratio)
 
 
 def _penalised(pattern: Pattern, shift: int = 0, depth: int | None = None) -> FiniteSample:

@@ -47,7 +47,10 @@ def _as_sample(table: dict[str, Any], span: float) -> FiniteSample:
 
 
 def small(*losses: str) -> Samples:
-    """Free tables with risks a few errors apart, where leaving one point out moves the level sets."""
+    """Free tables with risks a few errors apart, where leaving one point out moves the level sets.
+
+    So many free numbers widen a budget eightfold, which the claims that use them offset with a low effort.
+    """
     sizes = st.integers(2, 8), st.integers(1, 6)
     tables = [
         finite_classes(*sizes, loss=loss, entries=_ENTRIES.get(loss), most_count=most, most_copies=9)
@@ -81,7 +84,7 @@ def _graded(pattern: Pattern, loss: str, seed: int) -> FiniteSample:
 
 def either(first: st.SearchStrategy[Any], second: st.SearchStrategy[Any]) -> st.SearchStrategy[Any]:
     """Each half of the time. `first | second` would favour the one with more branches of its own."""
-    return st.one_of(st.builds(lambda drawn: drawn, each) for each in (first, second))
+    return st.one_of([st.builds(lambda drawn: drawn, each) for each in (first, second)])
 
 
 def bounded(losses: tuple[str, ...], patterns: Patterns, count_bits: int = 20) -> Samples:
@@ -168,7 +171,7 @@ def vc_classes(patterns: Patterns, count_bits: int = 24) -> Cases:
     any_class = loose | st.builds(_enlarged, loose, st.integers(0, 2**64 - 1))
     return st.one_of(
         st.builds(with_dimension, labelled(ZERO_ONE, patterns.map(projected))),
-        st.builds(with_dimension, labelled(ZERO_ONE, any_class.map(projected)), st.integers(0, 2)),
+        st.builds(with_dimension, labelled(ZERO_ONE, any_class.map(projected)), st.integers(0, 3)),
     )
 
 

@@ -82,14 +82,19 @@ def samples(
     )
 
 
-def _on_the_axes(d: int, copies: int, length: Fraction, nrR: Fraction) -> LogisticSample:
+def _on_the_axes(counts: tuple[int, ...], length: Fraction, nrR: Fraction) -> LogisticSample:
+    d = len(counts)
     X = tuple(tuple(length * (i == j) for i in range(d)) for j in range(d))
-    return LogisticSample(X, (1,) * d, (copies,) * d, nrR / (d * copies), Fraction(1))
+    return LogisticSample(X, (1,) * d, counts, nrR / sum(counts), Fraction(1))
 
 
-def on_the_axes(d: int, fewest: int, most: int) -> st.SearchStrategy[LogisticSample]:
-    """Positive points on each axis, so that the risk falls all the way across H, with nrR near 4."""
-    return st.builds(_on_the_axes, st.just(d), st.integers(fewest, most), scales(-0.05, 0), scales(0.4, 0.8))
+def on_the_axes(*counts: tuple[int, int]) -> st.SearchStrategy[LogisticSample]:
+    """Positive points on each axis, so that the risk falls all the way across H, with nrR near 4.
+
+    `counts` gives the fewest and the most points for each axis.
+    """
+    drawn = st.tuples(*(st.integers(*ends) for ends in counts))
+    return st.builds(_on_the_axes, drawn, scales(-0.05, 0), scales(0.4, 0.8))
 
 
 @st.composite

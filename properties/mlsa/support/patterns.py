@@ -1,6 +1,6 @@
 """Families of error patterns: which hypothesis is wrong where. `finite_cases.py` dresses them in a loss.
 
-From free tables the search gets to only about half of the ratios that these reach.
+From free tables the search gets to between a quarter and three quarters of the ratios that these reach.
 """
 
 import itertools
