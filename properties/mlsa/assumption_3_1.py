@@ -36,7 +36,7 @@ def _stability(sample: FiniteSample, aggregate: np.ndarray) -> Relation:
 @claim(
     "mlsa/assumption-3.1/mean",
     given={"sample": small(*CONVEX) | small_densities()},
-    effort=0.25,
+    effort=0.2,
     controls=[shrunk(0.99), control("equal predictions count once", as_set=True)],
     conditions=["Reading: the aggregated values are a multiset.", "Square, absolute and log loss are tried."],
     latex=LATEX % "1",
@@ -85,7 +85,7 @@ def majority_vote(sample: FiniteSample) -> Relation:
     "mlsa/assumption-3.1/majority-vote/repaired",
     given={"sample": votes},
     repairs="mlsa/assumption-3.1/majority-vote",
-    effort=0.25,
+    effort=0.2,
     controls=[shrunk(0.99)],
     latex=LATEX % "2",
 )

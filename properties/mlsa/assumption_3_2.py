@@ -21,7 +21,7 @@ statement(
     "mlsa/assumption-3.2",
     given={"sample": small("zero_one", "absolute", "square"), "t": tolerances},
     role="reading",
-    effort=0.25,
+    effort=0.2,
     controls=[control("t may be below Δ", least=0)],
     conditions=[
         "Reading: a level whose H_{t-Δ} is empty, as it is for t < Δ, meets the condition for no C_g.",

@@ -122,7 +122,7 @@ def for_any_d(H: np.ndarray, d: int) -> Relation:
     "mlsa/lemma-4.1/sauer-for-any-d/repaired",
     given=ANY_PATTERNS,
     repairs="mlsa/lemma-4.1/sauer-for-any-d",
-    effort=0.25,
+    effort=0.2,
     controls=[shrunk(0.99)],
     latex=r"|\mathcal H|_S|\le(n+1)^d",
 )

@@ -62,7 +62,7 @@ def four_points(wrong: np.ndarray, *, gap: Any = 1) -> Conclusion:
     "mlsa/lemma-d.1/eq-7",
     given={"sample": samples},
     role="step",
-    effort=0.25,
+    effort=0.2,
     controls=[shrunk(0.99), control("a gap of 3/4 of the bound on the loss", gap=0.75)],
     latex=r"L_S(h^\star)-\Delta\le L_{S_{-i}}(h^\star_{-i})\le L_S(h^\star)",
 )

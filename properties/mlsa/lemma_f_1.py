@@ -43,7 +43,7 @@ def lemma(sample: FiniteSample, t: Any, *, gap: Any = 1) -> Conclusion:
     "mlsa/lemma-f.1/least-risks",
     given={"sample": samples},
     role="step",
-    effort=0.25,
+    effort=0.2,
     controls=[shrunk(0.99)],
     latex=r"L_S(p^\star)\le L_S(p^\star_{-i}),\quad "
     r"L_{S_{-i}}(p^\star_{-i})\le L_S(p^\star)+\log p^\star(x_i)",

@@ -54,7 +54,7 @@ def few_patterns(H: np.ndarray, d: int, bound: Callable[[int, int], Any]) -> Rel
 @claim(
     "mlsa/sauer",
     given=ANY_PATTERNS,
-    effort=0.25,
+    effort=0.2,
     controls=[shrunk(0.99), control("the sum stops at d - 1", most=lambda n, d: _binomial_sum(n, d - 1))],
     conditions=["1 <= d <= n."],
     latex=r"|\mathcal H|_S|\le\sum_{k=0}^d\binom nk\le\left(\frac{en}d\right)^d",

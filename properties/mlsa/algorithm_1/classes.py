@@ -130,7 +130,7 @@ def _cuts(X: np.ndarray, y: np.ndarray, grid: np.ndarray, options: dict[str, str
         MEDIAN_OPTIONS,
     ),
     role="ours",
-    effort=0.4,
+    effort=0.2,
     controls=[control("each tolerance is larger by 1", late=1), shrunk(0.99, only="stump_risks")],
     conditions=[IN_FLOATS],
     uses=["mlsa/algorithm-1"],

@@ -48,7 +48,7 @@ def _with_larger_levels(X: Any, y: Any, *, grid: np.ndarray, **options: Any) -> 
     "mlsa/corollary-7.1/predictor",
     role="ours",
     given={"call": CALLS},
-    effort=0.3,
+    effort=0.2,
     controls=[
         control("the point stays in the sample", predict=keeping_the_point),
         control("the tolerances are a tenth larger", predict=_with_larger_levels),

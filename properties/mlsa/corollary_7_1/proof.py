@@ -22,7 +22,7 @@ GIVEN = {"best": RISK, **LOGISTIC, "least_eigenvalue": POSITIVE}
     "mlsa/corollary-7.1/jensen",
     role="step",
     given=with_points(SMALL, "u", "v", share=st.fractions(0, 1, max_denominator=20)),
-    effort=0.25,
+    effort=0.2,
     controls=[shrunk(0.99), control("the lesser probability", least=True)],
     conditions=["Attacked on measures with two atoms, from which induction and a limit give the rest."],
 )

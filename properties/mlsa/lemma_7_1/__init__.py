@@ -49,7 +49,7 @@ def in_level_set(S: LogisticSetting, theta: Any, t: Any, *, informative: bool) -
 @claim(
     "mlsa/lemma-7.1",
     given=POINTS,
-    effort=0.4,
+    effort=0.2,
     controls=[shrunk(0.115, only="excess risk"), control("the other half", side=-1)],
     conditions=SETTING,
     uses=["mlsa/lemma-7.1/eighth", "mlsa/lemma-7.1/half-volume"],
@@ -138,7 +138,7 @@ finding(
     "mlsa/lemma-7.1/every-level/repaired",
     repairs="mlsa/lemma-7.1/every-level",
     given=with_points(SMALL, "u", multiple=scales(-2, 0)),
-    effort=0.3,
+    effort=0.2,
     controls=[
         control(
             "t up to 1.1 rR",

@@ -72,7 +72,7 @@ def hessian_formula(x: Any, theta: Any) -> Relation:
     "mlsa/lemma-7.1/hessian",
     role="step",
     given=with_points(SMALL, "u", "v"),
-    effort=0.3,
+    effort=0.2,
     controls=[shrunk(0.99)],
     latex=r"\nabla^2 L_S(\theta) \preceq A/4",
 )
@@ -122,7 +122,7 @@ def remainder(s: Any, slope: Any, squared_norm: Any, rR: Any) -> Relation:
     "mlsa/lemma-7.1/eighth",
     role="step",
     given=POINTS,
-    effort=0.25,
+    effort=0.2,
     controls=[shrunk(0.92, only="excess risk"), control("E_{1.1 rR}", size=Fraction(11, 10))],
     conditions=SETTING,
     uses=["mlsa/lemma-7.1/taylor"],

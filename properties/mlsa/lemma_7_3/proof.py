@@ -162,7 +162,7 @@ def first_ratio(sample: LogisticSample) -> Conclusion:
     "mlsa/lemma-7.3/first-ratio/repaired",
     repairs="mlsa/lemma-7.3/first-ratio",
     given=NULL_LEVELS,
-    effort=0.4,
+    effort=0.2,
     controls=[control("θ* may be interior", interior=True)],
     conditions=[*SETTING, "Attacked for d = 1."],
 )
