@@ -24,7 +24,7 @@ statement(
 GRIDS = {
     "sample": bounded(("zero_one", "absolute"), ladders(), count_bits=1),
     "start": st.integers(1, 3),
-    "extra": st.integers(0, 20),
+    "extra": st.just(0) | st.integers(0, 20),
 }
 
 

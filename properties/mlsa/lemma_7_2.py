@@ -91,7 +91,7 @@ def higher_dimensions(sample: LogisticSample) -> Conclusion:
 @claim(
     "mlsa/lemma-7.2/ellipsoid-in-b",
     role="step",
-    given=with_points(SMALL, "u", "v"),
+    given=with_points(SMALL | on_the_axes((1, 40)), "u", "v"),
     effort=0.4,
     controls=[shrunk(0.91, only="norm"), control("R_B = √n rR", radius=lambda S: sqrt(S.n) * S.rR)],
     conditions=[*SETTING, TEXT_RADIUS, "The proof takes θ = θ*. The step holds for every θ in H."],

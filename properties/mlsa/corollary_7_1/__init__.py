@@ -116,7 +116,7 @@ def _with_136_reduced(best: Any, *sizes: Any) -> Any:
 @claim(
     "mlsa/corollary-7.1",
     given={"sample": LARGE | NEARLY_REALISABLE},
-    effort=0.2,
+    effort=0.35,
     controls=[
         control("8 becomes 0.8", formula=_with_8_reduced),
         control("always predict 1/2", blind=True),
@@ -164,7 +164,7 @@ def corollary_7_1(
 @claim(
     "mlsa/corollary-7.1/beats-guessing",
     given={"sample": NEARLY_REALISABLE},
-    effort=0.4,
+    effort=0.5,
     controls=[
         control("always predict 1/2", predict=_guessing),
         control("136 becomes 0.7", formula=_with_136_reduced),
