@@ -146,6 +146,7 @@ def each_point(X: Matrix, y: list[Any], m: Any) -> Conclusion:
     "mlsa/theorem-b.1/trace",
     role="step",
     given={"X": DESIGNS},
+    effort=0.3,
     controls=[control("min(n, d) for the rank", full=True)],
 )
 def trace(X: Matrix, *, full: bool = False) -> Conclusion:

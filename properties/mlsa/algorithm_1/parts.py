@@ -47,6 +47,7 @@ def _level_sets(call: Call, shift: int) -> tuple[Pair, Pair]:
     "mlsa/algorithm-1/level-sets",
     given={"call": SMALL.map(lambda call: call._replace(copies=np.ones_like(call.copies)))},
     role="ours",
+    effort=0.5,
     controls=[shrunk(0.999, only="risks"), control("each tolerance is one step larger", shift=1)],
     conditions=[IN_FLOATS],
 )
@@ -71,6 +72,7 @@ def _layers(call: Call, options: dict[str, str]) -> tuple[Pair, Pair]:
     "mlsa/algorithm-1/layers",
     given={"call": SMALL, "options": MEDIAN_OPTIONS},
     role="ours",
+    effort=0.3,
     controls=[shrunk(0.999, only="aggregates"), shrunk(0.999, only="median")],
     conditions=[IN_FLOATS],
 )

@@ -43,6 +43,7 @@ def _beside_definition(weights: np.ndarray, percent: int) -> Pair:
         "percent": st.integers(1, 49),
     },
     role="ours",
+    effort=0.2,
     controls=[shrunk(0.9999)],
     conditions=[IN_FLOATS, "Each p is a row of `weights` over its sum, and ε is `percent`/100."],
 )

@@ -92,6 +92,7 @@ def lemma_7_3(sample: LogisticSample) -> Conclusion:
     "mlsa/lemma-7.3/repaired",
     repairs="mlsa/lemma-7.3",
     given={"sample": samples() | FEW_POINTS},
+    effort=0.7,
     controls=[
         shrunk(0.12),  # one bad level of 33, the most known for Δ₀; with 1 + Δ₀ there can be two
         control("the printed grid", levels=bounds.lemma_7_3_levels, given={"sample": FEW_POINTS}),

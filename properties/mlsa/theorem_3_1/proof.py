@@ -62,6 +62,7 @@ def median_halves(levels: list[int], *, centres: Any = _minimisers) -> Conclusio
         "median": medians,
     },
     role="step",
+    effort=0.3,
     controls=[shrunk(0.99), control("the mean in place of the median", mean=True)],
     conditions=["Reading: the halves lie on either side of the median, which the proof calls ŷ_{t,i}."],
     uses=["mlsa/theorem-3.1/median-halves"],
