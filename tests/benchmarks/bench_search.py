@@ -9,6 +9,7 @@ import statistics
 import time
 from collections import Counter
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from inequalities.listing import KINDS, Inequality
@@ -39,8 +40,9 @@ class Trial(NamedTuple):
 
 
 def inequalities_in(set_name):
-    module = importlib.import_module(f"inequalities.{set_name}")
-    return {each.name: each for each in vars(module).values() if isinstance(each, Inequality)}
+    files = sorted(Path(__file__).parent.glob(f"inequalities/{set_name}_*.py"))
+    modules = [vars(importlib.import_module(f"inequalities.{file.stem}")) for file in files]
+    return {each.name: each for module in modules for each in module.values() if isinstance(each, Inequality)}
 
 
 def searched(inequality, factor, seed):

@@ -11,7 +11,7 @@ from .aims import closeness, slopes
 from .ascents import Ascents
 from .moves import move
 from .optimisers import floats_of
-from .prober import Over, Point, Prober
+from .prober import WORK_PER_CASE, Over, Point, Prober
 
 _MANNERS: tuple[Manner, ...] = ("awkward", "even", "even", "varied", "varied", "varied", "varied", "varied")
 _FIRST_LOOK = 0.2
@@ -20,6 +20,10 @@ _LATER_LOOKS = 0.06
 _POLISHING = 0.15
 _SIZES_POLISHED = 8
 _MOST_WIDENING = 8
+_SECOND_WIND = 16
+"""The budget, in plain ones, of a cheap claim whose best constant is still in doubt."""
+_NEAR = math.log(0.5)
+_AGREEMENT = 1e-3
 _CHEAP_CALL = 320
 _STARTS_KEPT = 8
 _MOST_LISTED = 10**9
@@ -33,12 +37,14 @@ class _Band:
     starts: list[Point] = field(default_factory=list)
     """The most promising fresh cases that no climb has started from, the best one last."""
     spent: float = 0
+    summits: list[float] = field(default_factory=list)
+    """The heights at which climbs have ended."""
 
 
 class Hunt:
     def __init__(self, prober: Prober) -> None:
         self._prober, self._dice = prober, Dice(prober.trial.seed)
-        self._ascents = Ascents(prober, self._dice, self._note)
+        self._ascents = Ascents(prober, self._dice, self._note_summit)
         self._bands: dict[int, _Band] = {}
         self._most_ways, self._need = 0, 1.0
         self.is_exhausted = False
@@ -57,13 +63,15 @@ class Hunt:
                 return
             if not has_slope:
                 self._explore(prober.budget)
-            while prober.spent < (1 - _POLISHING) * prober.budget:
-                self._round()
+            self._climb(steepness=2)
+            if prober.price < _CHEAP_CALL and self._is_unsettled():
+                prober.budget = max(prober.budget, _SECOND_WIND * prober.least_calls * WORK_PER_CASE)
+                self._climb(steepness=1)
             ranked = self._ranked()[:_SIZES_POLISHED]
             for place, band in enumerate(ranked):
                 self._ascents.polish(band.best, share=(1 if place else 2) / (len(ranked) - place + 2))
             while True:
-                self._round()
+                self._round(steepness=2)
 
     @property
     def _best(self) -> Point:
@@ -75,6 +83,14 @@ class Hunt:
     def _widening(self) -> float:
         """An optimiser needs more calls where it has more numbers to tune, and cheap calls can be many."""
         return min(max(1, self._need, (_CHEAP_CALL / self._prober.price) ** 2), _MOST_WIDENING)
+
+    def _is_unsettled(self) -> bool:
+        """Whether the bound is nearly met, and either climbs disagree or they may be stuck on a plateau."""
+        best, tally = self._best, self._prober.tally
+        height, summits = closeness(best), self._note(best).summits
+        agreeing = sum(summit > height - _AGREEMENT for summit in summits)
+        is_smooth = bool(floats_of(best.choices)) and 2 * agreeing >= len(summits)
+        return height > _NEAR and not is_smooth and not (tally.violation or tally.suspicion)
 
     def _explore(self, work: float) -> None:
         prober, dice = self._prober, self._dice
@@ -100,6 +116,9 @@ class Hunt:
         self._need = max(self._need, 1 + floats / 2, (integers / 8) ** 2)
         return band
 
+    def _note_summit(self, point: Point) -> None:
+        self._note(point).summits.append(closeness(point))
+
     def _try_all(self) -> bool:
         """Returns whether the domain was as small as it looked."""
         odometer = Odometer()
@@ -112,11 +131,15 @@ class Hunt:
                 return True
         return False
 
-    def _round(self) -> None:
-        """One climb, at the size that has had the least for its rank."""
+    def _climb(self, steepness: float) -> None:
+        while self._prober.spent < (1 - _POLISHING) * self._prober.budget:
+            self._round(steepness)
+
+    def _round(self, steepness: float) -> None:
+        """One climb, at the size that has had the least for its rank. `steepness` favours the best sizes."""
         prober, before = self._prober, self._prober.spent
         # Once the claim is refuted, what is left to learn is how the best constant moves with the size.
-        steepness, head_start = 0.5 if prober.tally.violation else 2, prober.budget / 200
+        steepness, head_start = 0.5 if prober.tally.violation else steepness, prober.budget / 200
         ranked = enumerate(self._ranked(), 1)
         _, band = min(ranked, key=lambda pair: pair[0] ** steepness * (pair[1].spent + head_start))
         if start := self._start_in(band):

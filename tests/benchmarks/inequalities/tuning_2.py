@@ -1,4 +1,4 @@
-"""The held-out set: inequalities from the literature, chosen without running the search on them."""
+"""More inequalities from the literature on which the search was tuned."""
 
 import itertools
 import math
