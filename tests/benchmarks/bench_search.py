@@ -8,11 +8,10 @@ import importlib
 import statistics
 import time
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from inequalities.listing import KINDS, Inequality
+from inequalities.listing import KINDS, Inequality, with_constant
 from joblib import Parallel, delayed
 from search_peers import PEERS, Quarry, catches
 from timing import table
@@ -46,14 +45,9 @@ def inequalities_in(set_name):
 
 
 def searched(inequality, factor, seed):
-    constant = factor * inequality.sharp
-    body = inequality.body
-
-    def scaled(**inputs):
-        return body(**inputs, c=constant)
-
+    body = with_constant(inequality.body, factor * inequality.sharp)
     start = time.process_time()
-    result = judge(claim("benchmark/claim", given=inequality.given)(scaled), Settings(seed=seed, fresh=True))
+    result = judge(claim("benchmark/claim", given=inequality.given)(body), Settings(seed=seed, fresh=True))
     return result, time.process_time() - start
 
 
@@ -63,7 +57,7 @@ def trial(set_name, name, seed, peers):
         *(searched(inequality, factor, seed) for factor in (FALSE, TRUE)), strict=True
     )
     caught = {OURS: false.verdict in FAILS}
-    body = partial(inequality.body, c=FALSE * inequality.sharp)
+    body = with_constant(inequality.body, FALSE * inequality.sharp)
     for peer in peers:
         caught[peer] = catches(PEERS[peer], Quarry(body, inequality.given, max(seconds), TRUE / FALSE), seed)
     shortfall = 1 - (true.tightness or 0) * TRUE

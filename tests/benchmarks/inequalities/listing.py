@@ -18,6 +18,15 @@ class Inequality(NamedTuple):
     body: Callable[..., Any]
 
 
+def with_constant(body, constant):
+    """Not a `partial`, and not in the script that is run, so that an exact run can load it."""
+
+    def scaled(**inputs):
+        return body(**inputs, c=constant)
+
+    return scaled
+
+
 def inequality(name, kind, *, sharp, given):
     assert kind in KINDS
     return lambda body: Inequality(name, kind, float(sharp), given, body)
