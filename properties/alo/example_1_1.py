@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from hypothesis import assume
+from hypothesis import strategies as st
 
 from verify import Conclusion, Relation, at_most, claim, control, equal, finding, linalg, shrunk, statement
 from verify.strategies import matrices
@@ -42,7 +43,7 @@ def smooth(model: Regression, *, at_zero: bool = False) -> Conclusion:
 
 @claim(
     "alo/example-1.1/nu-zero",
-    given={"X": matrices(sizes, sizes)},
+    given={"X": matrices(sizes, sizes, entries=st.integers(-3, 3))},
     role="reading",
     expect="refuted",
     conditions=["R = 0 and the loss is the square, so D = I.", "X has full rank, as it has almost surely."],

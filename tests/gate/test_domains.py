@@ -107,6 +107,7 @@ def test_a_strategys_rounding_refutes_nothing(strategy, relation, tmp_path):
         ),
         ("gram()", "at_most(np.trace(x), 2 * x.max())"),
         ("ranks()", "at_most(x[1], 55)"),
+        ("arrays(float, 2, elements=st.integers(0, 3))", "less_than(x[0] / 10 + x[1] / 10, 0.6)"),
         ("st.integers(1, 5).flatmap(sized)", "at_most(x.sum(), 0.45)"),
         (
             "st.integers(1, 5).flatmap(lambda n: st.tuples(*[st.floats(0, 0.1)] * n))",
@@ -172,6 +173,10 @@ STRATEGIES = [
     (st.lists(UNIT, min_size=1).map(np.array), np.array([2.0])),
     (st.tuples(UNIT, st.integers(0)), (0.5, -1)),
     (arrays(float, 2, elements=UNIT), np.zeros(3)),
+    (arrays(float, 2, elements=st.integers(0, 3)), np.full(2, 0.5)),
+    (arrays(int, 2, elements=st.booleans()), np.full(2, 2)),
+    (arrays(complex, 2, elements=UNIT), np.full(2, 1j)),
+    (st.integers(1, 3).flatmap(lambda n: st.lists(st.integers(0, n), min_size=n, max_size=n)), [2]),
     (st.builds(Pair, UNIT, b=st.integers(0)), Pair(0.5, -1)),
 ]
 

@@ -22,7 +22,7 @@ from ..claims.plain import encode, has_floats, with_long_floats
 from ..exact.functions import using
 from ..exact.number import Exact
 from ..exact.raw import known_order
-from ..gate.uncertain import is_short_decimal, written
+from ..gate.uncertain import binary, is_short_decimal, written
 from .confirm import Case, Inputs
 from .drawing import recipes as r
 from .drawing.drawer import Draw, Drawer
@@ -226,7 +226,18 @@ class _Walk:
         _require(value.dtype.kind == recipe.dtype.kind)
         _require(not recipe.is_unique or len(set(value.flat)) == value.size)
         either = [recipe.element, recipe.fill] if recipe.fill else [recipe.element]
-        return _as_array([self._one_of(either, entry) for entry in value.ravel().tolist()], value)
+        return _as_array([self._entry(either, entry) for entry in value.ravel().tolist()], value)
+
+    def _entry(self, sources: list[r.Recipe], entry: Any) -> Any:
+        """The array may have cast it from a narrower type, as it does 1 to 1.0."""
+        with suppress(_Outside):
+            return self._one_of(sources, entry)
+        for narrower in float, int, bool:
+            with suppress(_Outside, AttributeError, ValueError, OverflowError):
+                _require((drawn := narrower(entry.real)) == entry)
+                self._one_of(sources, drawn)
+                return binary(entry) if self._world and type(entry) is float else entry
+        raise _Outside
 
     def _mapped(self, inner: r.Recipe, function: Any, value: Any) -> Any:
         if made_by(function)[0] == "floats":  # To a narrower type.

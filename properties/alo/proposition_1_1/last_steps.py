@@ -12,7 +12,7 @@ from verify.statistical import mean_claim
 from verify.strategies import vectors
 
 from ..support.literal_fit import LIPSCHITZ, REGRESSIONS, REGULAR, LiteralFit, Regression, both_fits
-from ..support.model_cases import LIPSCHITZ_LOSSES, models
+from ..support.model_cases import LIPSCHITZ_LOSSES, models, weakly_penalised
 from ..support.penalty import PENALTIES
 from ..support.readings import TEST_FUNCTION
 from ..support.scoring import CONDITION, FAMILY, Scoring, scored
@@ -64,8 +64,7 @@ def remainder(model: Regression, i: Any, w: Any, *, sign: int = -1) -> Relation:
 
 @claim(
     "alo/proposition-1.1/triangle",
-    given=models("w") | WEAK_PENALTY,
-    effort=0.5,
+    given=models("w") | weakly_penalised("w") | WEAK_PENALTY,
     role="step",
     controls=[
         shrunk(0.9),

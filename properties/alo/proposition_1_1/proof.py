@@ -20,7 +20,7 @@ from ..support.small_cases import ONE, between, small_models
 KKT_PRODUCT = r"\hat b^T(\partial R(\hat b)-\partial R(0))=%s\hat b^T\sum_ix_iL_i'"
 # The two terms of a derivative add up where one residual is beyond the kink and the other is not.
 AROUND_THE_KINK = small_models("huber", rows=2, X=between(1.5, 2), y=between(0, 5), l2=1 / 16)
-# (1.16) comes to √(1 - 1/n) where row i is zero, the others are equal and every |L'_l| is 1.
+# (1.16) nears √(1 - 1/n) as row i shrinks, if the others are equal and every |L'_l| is 1.
 FAR_RESPONSES = small_models("huber", rows=4, X=between(0.25, 1), y=between(4, 8), root=ONE, i=st.just(0))
 
 
@@ -108,9 +108,8 @@ def derivative_norms(model: Regression) -> Relation:
 @claim(
     "alo/proposition-1.1/eq-1.14",
     given=models("root", "i"),
-    effort=0.4,
     role="step",
-    controls=[shrunk(0.9, only="(1.14)"), shrunk(0.99, only="strong convexity")],
+    controls=[shrunk(0.95, only="(1.14)"), shrunk(0.99, only="strong convexity")],
     conditions=["The paper has Σ = I here; this is its form after the change of variable.", *WITH_COVARIANCE],
     uses=["alo/eq-1.10"],
     latex=r"n\mu\|\Sigma^{1/2}(\hat b-b^i)\|_2\le\|\Sigma^{-1/2}x_i\|_2|L_i'|",
@@ -187,9 +186,8 @@ def _norm_bound(fit: LiteralFit, X: Any, root: Any, score: Any) -> Relation:
 @claim(
     "alo/proposition-1.1/eq-1.15",
     given=models("root"),
-    effort=0.5,
     role="step",
-    controls=[shrunk(0.9)],
+    controls=[shrunk(0.95)],
     conditions=WITH_COVARIANCE,
     uses=["alo/proposition-1.1/kkt-product/repaired", "alo/eq-1.10"],
     latex=r"n\mu\|\Sigma^{1/2}\hat b\|_2\le\|X\Sigma^{-1/2}\|_{op}\sqrt n\max_l|L_l'|",

@@ -1,6 +1,7 @@
 """Strategies of models: forwards from the data, or backwards from a b̂ that meets the KKT conditions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from .penalty import Penalty
 ALL_LOSSES = ("square", "huber", "logistic")
 LIPSCHITZ_LOSSES = ("huber", "logistic")
 ALL_PENALTIES = ("ridge", "elastic net", "group lasso", "smooth")
-_SCALES = st.integers(-8, 10).map(dyadic)
+SCALES = st.integers(-8, 10).map(dyadic)
 
 
 def _penalty(rng: Rng, kind: str, p: int, level: float) -> Penalty:
@@ -58,6 +59,7 @@ def models(
     *names: str,
     losses: Sequence[str] = ALL_LOSSES,
     penalties: Sequence[str] = ALL_PENALTIES,
+    scales: st.SearchStrategy[float] = SCALES,
 ) -> st.SearchStrategy[Case]:
     """A model, and the named extras: `root` is Σ^{1/2}, `i` is a row, `y` and `mirror` have n entries, and
     any other name is a sparse vector of p entries.
@@ -75,7 +77,19 @@ def models(
         penalty = _penalty(rng, kind, p, scale * 67 / 64)
         return {"model": Regression(X, y, loss, penalty), **_extras(rng, n, p, names)}
 
-    return st.tuples(shapes, _SCALES, _kinds(losses, penalties), seeds).map(build)
+    return st.tuples(shapes, scales, _kinds(losses, penalties), seeds).map(build)
+
+
+def weakly_penalised(*names: str) -> st.SearchStrategy[Case]:
+    """`models` with short rows and a small ridge term, where tr[Â] can exceed the weights W_i."""
+
+    def build(drawn: tuple[Case, float]) -> Case:
+        case, share = drawn
+        model = case["model"]
+        return case | {"model": replace(model, penalty=replace(model.penalty, l2=model.penalty.l2 * share))}
+
+    short = models(*names, scales=st.integers(-12, -3).map(dyadic))
+    return st.tuples(short, st.integers(-20, -6).map(dyadic)).map(build)
 
 
 def penalties(*names: str) -> st.SearchStrategy[Case]:

@@ -40,7 +40,7 @@ def for_the_vote(sample: FiniteSample, grid: list[Any], gap: Any, median: str) -
     "mlsa/theorem-3.1/majority-vote/repaired",
     given=VOTES,
     repairs="mlsa/theorem-3.1/majority-vote",
-    controls=[shrunk(0.9), shrunk(0.86)],
+    controls=[shrunk(0.9), shrunk(0.5)],  # Half of it is the printed bound.
     uses=["mlsa/proposition-3.1/majority-vote/repaired"],
     latex=LATEX % "4",
 )
