@@ -31,6 +31,11 @@ def test_a_cheap_body_gets_thousands_of_calls_and_the_effort_multiplies_them():
     assert 1.6 < whole / half < 2.4
 
 
+def test_the_search_goes_on_where_a_rugged_bound_is_nearly_met():
+    near, loose = (run(lambda x, c=c: at_most(x * x % 1009, c), effort=0.2).cases for c in (1100, 11000))
+    assert near > 1.5 * loose
+
+
 def test_a_slow_body_gets_the_profiles_cases_and_few_more():
     def body(x):
         return at_most(np.ones((1000, 1000)).clip(0, 1)[0, 0], x + 2)
