@@ -59,12 +59,13 @@ def test_a_case_is_tried_once_but_for_the_few_whose_cost_is_counted():
 
 def test_a_domain_that_is_nearly_all_rejected_is_given_up():
     seen = []
-    result = run(lambda x: seen.append(x) or assume(False))
+    # Draws are counted, since a repeated one does not reach the body.
+    result = run(lambda x: assume(False), {"x": WHOLE["x"].map(lambda x: seen.append(x) or x)})
     assert (
         result.reason
         == f"vacuous: 0 distinct cases met the hypotheses and 0 were informative, but {FLOOR} are needed"
     )
-    assert 8 * 2 * FLOOR < len(seen) <= 12 * 2 * FLOOR  # Twelve draws for each case, less the repeats.
+    assert 10 * 2 * FLOOR < len(seen) < 2000
 
 
 @pytest.mark.parametrize(("root", "evidence"), [(math.sqrt, "exact"), (cmath.sqrt, "float")])
